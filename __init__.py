@@ -1,0 +1,1 @@
+"""bellmap: a visual reinforcement-learning playground."""

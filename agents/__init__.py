@@ -1,0 +1,1 @@
+"""How to learn: one method a file."""

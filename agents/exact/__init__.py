@@ -1,0 +1,1 @@
+"""The exact answer, against which every learner is held."""

@@ -1,0 +1,82 @@
+"""What the loop writes down as it goes. Nothing here grows with the length of a run."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...worlds.table import Floats, OutcomeTable
+from ..compiled import Records, kernel
+
+MOVES_KEPT = 256
+RETURNS_KEPT = 10_000
+CURVE_BINS = 512
+
+PROGRESS = np.dtype(
+    [(name, np.int64) for name in ("steps", "episodes", "state", "episode_steps", "bin_shift")]
+    + [("episode_return", np.float64)]
+    # The latest episode that is over: how long it was, and whether it reached an end.
+    + [("last_length", np.int64), ("last_ended", np.bool_)]
+    + [("updates_before", np.int64)],  # the agent's count of updates before the latest step
+    align=True,
+)
+MOVE = np.dtype(
+    [(name, np.uint32) for name in ("pair", "moved", "entered", "next_state")]
+    + [("explored", np.bool_)],
+    align=True,
+)
+BIN = np.dtype([("total", np.float64), ("episodes", np.int64), ("cut", np.int64)], align=True)
+
+
+class History(NamedTuple):
+    progress: Records
+    """One record."""
+    visits: NDArray[np.int64]
+    """By pair."""
+    moves: Records
+    """A ring of the latest steps."""
+    returns: Floats
+    """A ring of the latest episodes' undiscounted returns."""
+    curve: Records
+    """All returns, summed in bins of `2 ** bin_shift` episodes."""
+
+
+def new_history(world: OutcomeTable) -> History:
+    return History(
+        progress=np.zeros(1, PROGRESS).view(np.recarray),
+        visits=np.zeros(world.n_pairs, np.int64),
+        moves=np.zeros(MOVES_KEPT, MOVE).view(np.recarray),
+        returns=np.zeros(RETURNS_KEPT),
+        curve=np.zeros(CURVE_BINS, BIN).view(np.recarray),
+    )
+
+
+def latest(ring: NDArray, written: int, count: int) -> NDArray:
+    """The last `count` entries of a ring, oldest first, or as many as it still holds."""
+    return ring[np.arange(written - min(count, written, len(ring)), written) % len(ring)]
+
+
+@kernel
+def record_episode(history: History, ended: bool) -> None:
+    now, curve = history.progress[0], history.curve
+    if now.episodes >> now.bin_shift == CURVE_BINS:
+        _halve(curve)
+        now.bin_shift += 1
+    bin = curve[now.episodes >> now.bin_shift]
+    bin.total += now.episode_return
+    bin.episodes += 1
+    bin.cut += not ended
+    history.returns[now.episodes % RETURNS_KEPT] = now.episode_return
+    now.episodes += 1
+    now.last_length, now.last_ended = now.episode_steps, ended
+
+
+@kernel
+def _halve(curve: Records) -> None:
+    for n in range(CURVE_BINS // 2):
+        left, right, merged = curve[2 * n], curve[2 * n + 1], curve[n]
+        merged.total = left.total + right.total
+        merged.episodes = left.episodes + right.episodes
+        merged.cut = left.cut + right.cut
+    for n in range(CURVE_BINS // 2, CURVE_BINS):
+        curve[n].total, curve[n].episodes, curve[n].cut = 0, 0, 0

@@ -1,0 +1,1 @@
+"""What can happen: outcome tables, grids, world files and the catalog."""
