@@ -1,0 +1,1 @@
+"""A world and an agent over time. The page and the command line both drive this."""

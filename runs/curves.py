@@ -1,0 +1,79 @@
+"""A run's curves, in memory that stays bounded however long the run."""
+
+from collections.abc import Callable
+from typing import Generic, NamedTuple, TypeVar
+
+import numpy as np
+
+from ..worlds.table import Floats
+from .edits import Edit, Paint, SetValue
+from .run import Run
+
+
+class Check(NamedTuple):
+    """How the agent stood against the exact answer after some step."""
+
+    step: int
+    distance: float
+    greedy_value: float
+    optimal_value: float
+
+
+class Mark(NamedTuple):
+    """One or more edits, too close together to draw apart."""
+
+    step: int
+    episode: int
+    labels: dict[str, str]
+    """The latest description of each thing that was edited."""
+
+
+P = TypeVar("P", Check, Mark)
+
+
+class Series(Generic[P]):
+    """Points in order of step. When there are too many, close neighbours are merged."""
+
+    def __init__(self, limit: int, merge: Callable[[P, P], P]) -> None:
+        self.points: list[P] = []
+        self._limit, self._merge = limit, merge
+
+    def add(self, point: P) -> None:
+        if self.points and self.points[-1].step == point.step:
+            point = self._merge(self.points.pop(), point)
+        self.points.append(point)
+        if len(self.points) > self._limit:
+            width = 2 * point.step / self._limit
+            merged: dict[int, P] = {}
+            for each in self.points:
+                slot = int(-(-each.step // width))
+                merged[slot] = self._merge(merged[slot], each) if slot in merged else each
+            self.points = list(merged.values())
+
+
+class Curves:
+    def __init__(self) -> None:
+        self.checks = Series[Check](400, lambda earlier, later: later)
+        self.marks = Series[Mark](120, _merge_marks)
+
+    def mark(self, run: Run, edit: Edit) -> None:
+        """Note an edit that has just been made. Moves by hand are steps, and get no mark."""
+        if isinstance(edit, SetValue):
+            setting = run.setup.declaration(edit.name)
+            name = setting.symbol or edit.name.replace("_", " ").replace(".", " at ")
+            value = "default" if edit.value is None else f"{setting.check(edit.value):g}"
+            self.marks.add(Mark(run.steps, run.episodes, {name: f"{name} → {value}"}))
+        elif isinstance(edit, Paint):
+            self.marks.add(Mark(run.steps, run.episodes, {edit.brush: f"painted {edit.brush}"}))
+
+
+def _merge_marks(earlier: Mark, later: Mark) -> Mark:
+    return later._replace(labels=dict(list((earlier.labels | later.labels).items())[-6:]))
+
+
+def return_curve(run: Run) -> tuple[Floats, Floats, Floats]:
+    """For each bin of episodes: its last one's number, the mean return, and the share cut short."""
+    bins = np.asarray(run.history.curve)
+    bins = bins[bins["episodes"] > 0]
+    count = bins["episodes"]
+    return count.cumsum(dtype=np.float64), bins["total"] / count, bins["cut"] / count

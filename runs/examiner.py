@@ -1,0 +1,119 @@
+"""Holds a live run against the exact answer, in the background."""
+
+import math
+import time
+from collections.abc import Callable
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple, TypeVar
+
+from ..agents.exact.solver import Solution, reachable_states, solve
+from ..worlds.grid import Grid
+from ..worlds.table import Flags
+from .curves import Check, Series
+from .learned import Learned
+from .run import Run
+
+T = TypeVar("T")
+
+CHECKS_SHARE_OF_A_CORE = 0.1
+SECONDS_BETWEEN_CHECKS = 0.03
+
+_threads = ThreadPoolExecutor(4, "examiner")
+
+
+class Question(NamedTuple):
+    world: Grid
+    epsilon: float
+
+
+@dataclass(frozen=True)
+class Answer:
+    question: Question
+    exact: Solution
+    """What the method should converge to."""
+    optimal_value: float
+    reachable: Flags
+
+
+class Examiner:
+    def __init__(self, wake: Callable[[], None]) -> None:
+        self._wake = wake
+        self._question: Question | None = None
+        self._solving: Future[Answer] | None = None
+        self._answer: Answer | None = None
+        self._checking: tuple[Future[tuple[Check, float]], Series[Check]] | None = None
+        self._checked: object = None
+        self._rest_until = 0.0
+
+    def answer(self, run: Run) -> Answer | None:
+        """The answer for the run as it is now. It is None while solving, and never stale."""
+        if self._answer and self._answer.question == _question_of(run):
+            return self._answer
+        return None
+
+    def stop(self) -> None:
+        """Abandon any solving."""
+        self._question = self._solving = None
+
+    def collect(self) -> bool:
+        """Take in the work that has finished. True if there was any."""
+        news = False
+        if self._solving and self._solving.done():
+            finished, self._solving = self._solving, None
+            self._answer, news = finished.result(), True
+        if self._checking and self._checking[0].done():
+            (checked, series), self._checking = self._checking, None
+            check, self._rest_until = checked.result()
+            series.add(check)
+            news = True
+        return news
+
+    def keep_up(self, run: Run, checks: Series[Check], withheld: bool) -> float:
+        """Start whatever work is due. Returns the seconds until more will be."""
+        question, answer = _question_of(run), self.answer(run)
+        if answer is None and question != self._question:
+            self._question = question
+            self._solving = self._start(partial(self._solve, question, self._answer))
+        elif answer and self._solving:
+            self.stop()
+        moment = id(checks), question, run.steps, int(run.agent.update_count[0])
+        if answer is None or withheld or self._checking or moment == self._checked:
+            return math.inf
+        if (rest := self._rest_until - time.monotonic()) > 0:
+            return rest
+        self._checked = moment
+        self._checking = self._start(partial(_check, run.steps, run.learned(), answer)), checks
+        return math.inf
+
+    def _start(self, work: Callable[[], T]) -> Future[T]:
+        future = _threads.submit(work)
+        future.add_done_callback(lambda _: self._wake())
+        return future
+
+    def _solve(self, question: Question, earlier: Answer | None) -> Answer:
+        def checkpoint() -> None:
+            if self._question is not question:
+                raise CancelledError
+
+        checkpoint()
+        table, gamma = question.world.table, question.world.gamma
+        exact = solve(table, gamma, question.epsilon, checkpoint)
+        if earlier and earlier.question.world is question.world:
+            return Answer(question, exact, earlier.optimal_value, earlier.reachable)
+        optimal = solve(table, gamma, 0.0, checkpoint) if question.epsilon else exact
+        return Answer(question, exact, optimal.start_value, reachable_states(table))
+
+
+def _question_of(run: Run) -> Question:
+    return Question(run.world, run.setup.method.target_epsilon(run.setup.values))
+
+
+def _check(step: int, learned: Learned, answer: Answer) -> tuple[Check, float]:
+    """A point for the curves, and the time before which no other should be made."""
+    began = time.monotonic()
+    distance = learned.distance(answer.exact, answer.reachable)
+    check = Check(step, distance, learned.greedy_value(), answer.optimal_value)
+    took = time.monotonic() - began
+    return check, began + max(took / CHECKS_SHARE_OF_A_CORE, SECONDS_BETWEEN_CHECKS)

@@ -1,0 +1,59 @@
+"""What an agent had learned at one moment, and what follows from it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..agents.exact.solver import Solution, start_value
+from ..agents.policies import best_actions, epsilon_greedy_policy
+from ..worlds.table import Flags, Floats
+from .setup import Setup
+
+
+@dataclass(frozen=True, eq=False)
+class Learned:
+    setup: Setup
+    values: Floats
+    """A copy of the agent's table, so another thread may read it."""
+
+    @cached_property
+    def q(self) -> Floats:
+        """The agent's Q or, where it has only V, what one step of lookahead makes of that."""
+        world = self.setup.world
+        if self.setup.method.learns_q:
+            return self.values
+        return world.table.lookahead(self.values, world.gamma)
+
+    @cached_property
+    def v(self) -> Floats:
+        """The agent's V or, where it has Q, each state's best Q."""
+        table = self.setup.world.table
+        v = table.row_max(self.values) if self.setup.method.learns_q else self.values
+        return np.where(table.playable, v, 0.0)
+
+    @cached_property
+    def best(self) -> Flags:
+        return best_actions(self.setup.world.table, self.q)
+
+    def policy(self) -> Floats:
+        """The policy that the agent follows."""
+        epsilon = self.setup.method.followed_epsilon(self.setup.values)
+        return epsilon_greedy_policy(self.setup.world.table, self.best, epsilon)
+
+    def greedy_value(self) -> float:
+        """The exact value, from the start, of always taking a best action."""
+        world = self.setup.world
+        return start_value(world.table, world.gamma, epsilon_greedy_policy(world.table, self.best))
+
+    def exact_v(self, exact: Solution) -> Floats:
+        """What `v` should converge to."""
+        return self.setup.world.table.row_max(exact.q) if self.setup.method.learns_q else exact.v
+
+    def distance(self, exact: Solution, reachable: Flags) -> float:
+        """The root mean square error, over reachable entries whose exact value is finite."""
+        truth = exact.v
+        if self.setup.method.learns_q:
+            truth, reachable = exact.q, self.setup.world.table.spread(reachable)
+        errors = (self.values - truth)[reachable & np.isfinite(truth)]
+        return float(np.sqrt(np.mean(errors**2))) if len(errors) else np.nan

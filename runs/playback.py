@@ -1,0 +1,75 @@
+"""Play, Pause and Episode: decides how far a live run goes in each turn."""
+
+import math
+import time
+
+from .run import Run
+from .slices import Slicer
+
+SPEEDS = (1, 2, 5, 10, 20, 50, 100, 300, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, None)
+"""Steps a second. None is flat out."""
+SLICE_SECONDS = 0.003
+MOST_SECONDS_OWED = 0.1
+"""A run that falls behind, as when a laptop sleeps, does not race to catch up."""
+
+
+class Playback:
+    def __init__(self) -> None:
+        self.speed: float | None = 5
+        self.playing = False
+        self.rate = 0.0
+        """Steps a second, as measured lately."""
+        self._episodes_owed = 0
+        self._steps_owed = 0.0
+        self._clock = 0.0
+        self._rate_since = 0.0, 0
+        self._slicer = Slicer(SLICE_SECONDS)
+
+    @property
+    def moving(self) -> bool:
+        return self.playing or self._episodes_owed > 0
+
+    def play(self) -> None:
+        if not self.playing:
+            self.playing, self._steps_owed, self._clock = True, 1.0, time.monotonic()
+            self._rate_since = self._clock, 0
+
+    def pause(self) -> None:
+        self.playing, self._episodes_owed, self.rate = False, 0, 0.0
+
+    def finish_episode(self) -> None:
+        self.playing = False
+        self._episodes_owed += 1
+
+    def turn(self, run: Run) -> float:
+        """Advance the run by at most one slice. Returns the seconds until more is due."""
+        if self._episodes_owed:
+            before = run.episodes
+            self._slicer.advance(run, episodes=self._episodes_owed)
+            self._episodes_owed -= run.episodes - before
+            return 0 if self._episodes_owed else math.inf
+        if not self.playing:
+            return math.inf
+
+        before, now = run.steps, time.monotonic()
+        elapsed, self._clock = now - self._clock, now
+        wait = 0.0
+        if self.speed is None:
+            self._slicer.advance(run)
+        else:
+            most = 1 + self.speed * MOST_SECONDS_OWED
+            self._steps_owed = min(self._steps_owed + elapsed * self.speed, most)
+            if self._steps_owed >= 1:
+                self._slicer.advance(run, int(self._steps_owed))
+            self._steps_owed -= run.steps - before
+            if self._steps_owed < 1:
+                wait = max((1 - self._steps_owed) / self.speed, SLICE_SECONDS)
+        self._measure(now, run.steps - before)
+        return wait
+
+    def _measure(self, now: float, steps: int) -> None:
+        since, earlier = self._rate_since
+        if now - since < 0.5:
+            self._rate_since = since, earlier + steps
+        else:
+            self.rate, self._rate_since = earlier / (now - since), (now, steps)

@@ -1,0 +1,67 @@
+"""The FastAPI app: one page, its files, and its socket."""
+
+import asyncio
+import mimetypes
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.resources import files
+from pathlib import Path
+
+from fastapi import FastAPI, WebSocket
+from fastapi.middleware.trustedhost import TrustedHostMiddleware
+from fastapi.responses import FileResponse, HTMLResponse
+from fastapi.staticfiles import StaticFiles
+
+from ..agents.registry import METHODS
+from ..runs.compiling import compile_method, compile_solver
+from ..runs.scheduler import Scheduler
+from ..runs.setup import Setup
+from .connection import converse
+from .page import render_page
+from .sessions import Sessions
+
+HOSTS = ["localhost", "127.0.0.1"]
+"""Refusing any other Host stops a web page from reaching us through a name that it controls."""
+# Plotly writes its own styles into the page.
+POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'"
+
+
+def create_app(setup: Setup) -> FastAPI:
+    """An app in which each new tab begins with this setup."""
+    scheduler = Scheduler()
+    sessions = Sessions(setup, scheduler)
+    page = render_page()
+
+    def compile_everything() -> None:
+        for method in dict.fromkeys([setup.method, *METHODS.values()]):
+            compile_method(method)
+            scheduler.wake()
+            compile_solver()
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        scheduler.start()
+        threading.Thread(target=compile_everything, name="compiler", daemon=True).start()
+        yield
+        await asyncio.wrap_future(scheduler.call(sessions.close_all))
+        scheduler.stop()
+
+    app = FastAPI(lifespan=lifespan, openapi_url=None)
+    app.add_middleware(TrustedHostMiddleware, allowed_hosts=HOSTS)
+    mimetypes.add_type("text/javascript", ".js")  # Windows's registry may say otherwise
+    app.mount("/static", StaticFiles(directory=Path(__file__).parent.parent / "static"))
+
+    @app.get("/")
+    async def index() -> HTMLResponse:
+        return HTMLResponse(page, headers={"Content-Security-Policy": POLICY})
+
+    @app.get("/plotly.js")
+    def plotly() -> FileResponse:
+        return FileResponse(str(files("plotly") / "package_data" / "plotly.min.js"))
+
+    @app.websocket("/socket")
+    async def socket(websocket: WebSocket) -> None:
+        await converse(websocket, sessions, scheduler)
+
+    return app

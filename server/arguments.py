@@ -1,0 +1,105 @@
+"""The command line's grammar."""
+
+import argparse
+from importlib.metadata import version
+from typing import NoReturn
+
+from ..runs.edits import SetValue
+from ..worlds.errors import InputError, shown
+from ..worlds.settings import Setting
+
+WORLD_HELP = "a name from `bellmap worlds`, or a world file"
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(message)
+
+
+def parse_arguments(words: list[str]) -> argparse.Namespace:
+    parser = _Parser(prog="bellmap", description="A visual reinforcement-learning playground.")
+    parser.add_argument("--version", action="version", version=f"bellmap {version('bellmap')}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    serve = commands.add_parser("serve", help="open the playground in a browser (the default)")
+    serve.add_argument("world", nargs="?", default="cat", metavar="WORLD", help=WORLD_HELP)
+    _add_number(serve, "port", 65535, "listen here; by default, on the first free port from 8470")
+    serve.add_argument("--no-browser", action="store_true", help="only print the address")
+
+    worlds = commands.add_parser("worlds", help="list the built-in worlds")
+    agents = commands.add_parser("agents", help="list the agents and their settings")
+
+    solve = commands.add_parser("solve", help="print a world's exact values and best actions")
+    solve.add_argument("world", metavar="WORLD", help=WORLD_HELP)
+    solve.add_argument(
+        "--policy", choices=["optimal", "uniform"], default="optimal", help="whose values"
+    )
+
+    train = commands.add_parser("train", help="run an agent and print what it learned")
+    train.add_argument("world", metavar="WORLD", help=WORLD_HELP)
+    length = train.add_mutually_exclusive_group()
+    _add_number(length, "steps", 1e15, "stop after this many steps (by default 100,000)")
+    _add_number(length, "episodes", 1e15, "stop after this many episodes")
+    _add_number(length, "seconds", 1e9, "stop after this long", whole=False)
+    train.add_argument("--seed", metavar="S", help="fixes every random choice (by default 0)")
+    train.add_argument(
+        "--at",
+        action="append",
+        default=[],
+        type=_timed_change,
+        metavar="STEP:K=V",
+        help="change a setting once STEP steps are done",
+    )
+    train.add_argument("--script", help='take these actions and stop, as in "2:W,N,S;4:W,S"')
+
+    for command in serve, train:
+        command.add_argument(
+            "--agent", default="q-learning", metavar="A", help="a name from `bellmap agents`"
+        )
+    for command in serve, solve, train:
+        command.add_argument(
+            "--set",
+            action="append",
+            default=[],
+            type=_change,
+            metavar="K=V",
+            help="a setting, such as gamma=0.99 or reward.0,3=5",
+        )
+    for command in worlds, agents, solve, train:
+        command.add_argument("--json", action="store_true", help="print one JSON document")
+
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
+        words = ["serve", *words]
+    return parser.parse_args(words)
+
+
+def _add_number(
+    parser: argparse._ActionsContainer, name: str, high: float, help: str, whole: bool = True
+) -> None:
+    declared = Setting("it", name, help, 0, high, None, whole=whole)
+    parser.add_argument(
+        f"--{name}", type=lambda text: _checked(declared, text), metavar="N", help=help
+    )
+
+
+def _checked(declared: Setting, text: str) -> float:
+    try:
+        return declared.check(text)
+    except InputError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def _change(text: str) -> SetValue:
+    name, equals, value = text.rpartition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"write NAME=VALUE, as in gamma=0.9, not {shown(text)}")
+    return SetValue(name.strip(), value)
+
+
+def _timed_change(text: str) -> tuple[int, SetValue]:
+    step, colon, change = text.partition(":")
+    if not colon:
+        raise argparse.ArgumentTypeError(
+            f"write STEP:NAME=VALUE, as in 500:epsilon=0, not {shown(text)}"
+        )
+    return int(_checked(Setting("STEP", "", "", 0, 1e15, None, whole=True), step)), _change(change)

@@ -1,0 +1,101 @@
+"""Readable tables and progress bars for the terminal."""
+
+import io
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from statistics import fmean
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.progress import Progress
+from rich.table import Table
+
+from ..worlds.grid import Grid
+
+MOST_ROWS = 200
+SECONDS_BEFORE_A_BAR = 1.0
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[float], None]]:
+    """Yields a function that takes the share done. Quick work shows no bar at all."""
+    console = Console(stderr=True)
+    bar = Progress(
+        console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
+    )
+    task = bar.add_task(title, total=None)
+    timer = threading.Timer(SECONDS_BEFORE_A_BAR, bar.start)
+    timer.start()
+    try:
+        yield lambda share: bar.update(task, completed=share, total=1)
+    finally:
+        timer.cancel()
+        timer.join()
+        bar.live.stop()
+
+
+def print_worlds(worlds: list[dict[str, Any]]) -> None:
+    rows = ([w["name"], f"{w['height']}×{w['width']}", w["teaches"]] for w in worlds)
+    _console().print(_table(["world", "size", "what it teaches"], rows))
+
+
+def print_agents(agents: list[dict[str, Any]]) -> None:
+    rows = ([a["name"], a["summary"], ", ".join(s["name"] for s in a["settings"])] for a in agents)
+    _console().print(_table(["agent", "what it does", "settings"], rows))
+
+
+def print_solution(world: Grid, report: dict[str, Any]) -> None:
+    _print_values(world, report, report["best"])
+    _console().print(f"Value of the start at γ {world.gamma:g}: {_number(report['start_value'])}")
+
+
+def print_run(world: Grid, report: dict[str, Any]) -> None:
+    best = {
+        state: [action for action, q in row.items() if q == report["v"][state]]
+        for state, row in report.get("q", {}).items()
+    }
+    _print_values(world, report, best)
+    console, returns = _console(), report["returns"][-100:]
+    console.print(
+        "Steps: {steps:,}. Episodes: {episodes:,}. Seconds: {seconds:.3g}.".format(**report)
+    )
+    if returns:
+        console.print(f"Mean return of the last {len(returns)}: {_number(fmean(returns))}")
+    console.print(f"Exact value of the greedy policy: {_number(report['greedy_value'])}")
+
+
+def _print_values(world: Grid, report: dict[str, Any], best: dict[str, list[str]]) -> None:
+    actions = world.action_names if "q" in report else ()
+    rows = []
+    for state, value in islice(report["v"].items(), MOST_ROWS):
+        q = report["q"][state] if actions else {}
+        chosen = [" ".join(best[state]) or "(end)"] if actions else []
+        rows.append([state, _number(value), *(_number(q.get(a, "")) for a in actions), *chosen])
+    headings = ["state", "V", *(f"Q({a})" for a in actions), *(["best"] if actions else [])]
+    console = _console()
+    console.print(_table(headings, rows, numeric=range(1, len(actions) + 2)))
+    if len(report["v"]) > MOST_ROWS:
+        console.print(f"These are {MOST_ROWS} of {len(report['v']):,} states; --json prints all.")
+
+
+def _table(headings: list[str], rows: Iterable[list[str]], numeric: range = range(0)) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
+    for n, heading in enumerate(headings):
+        table.add_column(heading, justify="right" if n in numeric else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*row)
+    return table
+
+
+def _number(value: float | str) -> str:
+    return value if isinstance(value, str) else f"{value:.6g}"
+
+
+def _console() -> Console:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a Windows pipe has no γ
+    return Console(markup=False, emoji=False, highlight=False)

@@ -1,0 +1,154 @@
+"""Everything that crosses the socket. `static/protocol.js` is the browser's side of it.
+
+Commands, `Hello` and `Refusal` are JSON text. A frame is binary: the length of its JSON header as
+four little-endian bytes, the header, and then each array, padded to a multiple of eight bytes.
+"""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic_core import to_json
+
+from ..runs.session import Layer
+from ..runs.view import View
+from ..worlds.errors import InputError, shown
+from ..worlds.grid import Brush
+
+MAX_COMMAND_BYTES = 1_000_000
+MAX_FRAMES_IN_FLIGHT = 2
+
+Name = Annotated[str, Field(max_length=255)]
+State = Annotated[int, Field(ge=0)]
+
+
+class _Command(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
+
+    id: int = Field(0, ge=0, lt=2**53)
+    """Chosen by the sender. A frame names the latest one that it reflects."""
+
+
+class Press(_Command):
+    type: Literal["step", "episode", "play", "pause", "reset", "earlier", "reveal"]
+
+
+class SetSpeed(_Command):
+    type: Literal["speed"]
+    speed: Annotated[float, Field(ge=1, le=1e12)] | None
+    """Steps a second; null is flat out."""
+
+
+class Set(_Command):
+    type: Literal["set"]
+    name: Name
+    value: float | Name | None
+
+
+class PaintCells(_Command):
+    type: Literal["paint"]
+    states: tuple[State, ...] = Field(min_length=1)
+    brush: Brush
+
+
+class PlaceAgent(_Command):
+    type: Literal["place"]
+    state: State
+
+
+class MoveAgent(_Command):
+    type: Literal["move"]
+    action: Name
+
+
+class Switch(_Command):
+    type: Literal["world", "agent"]
+    name: Name
+    """From the catalog or the registry. A browser never names a path."""
+
+
+class OpenFile(_Command):
+    type: Literal["open"]
+    filename: Name
+    text: str
+
+
+class ChangeLook(_Command):
+    """Only the fields that are given change."""
+
+    type: Literal["look"]
+    layer: Layer = "values"
+    arrows: bool = True
+    table: bool = False
+    hide_results: bool = False
+    inspected: State | None = None
+
+
+class Drawn(_Command):
+    """Acknowledges one frame."""
+
+    type: Literal["drawn"]
+
+
+Command = (
+    Press
+    | SetSpeed
+    | Set
+    | PaintCells
+    | PlaceAgent
+    | MoveAgent
+    | Switch
+    | OpenFile
+    | ChangeLook
+    | Drawn
+)
+_COMMANDS: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="type")])
+
+
+@dataclass(frozen=True)
+class Hello:
+    """The first message. Connecting with `?session=` and this key returns to the same run."""
+
+    session: str
+    lost: bool
+    """True if the session that was asked for no longer exists."""
+    type: Literal["hello"] = "hello"
+
+
+@dataclass(frozen=True)
+class Refusal:
+    message: str
+    id: int = 0
+    type: Literal["error"] = "error"
+
+
+@dataclass(frozen=True)
+class FrameHeader:
+    command: int
+    view: View
+    arrays: list[tuple[str, str, int]]
+    """The name, element type and length of each."""
+
+
+def parse_command(text: str) -> Command:
+    if len(text.encode()) > MAX_COMMAND_BYTES:
+        raise InputError("that command is larger than the limit of 1 MB")
+    try:
+        return _COMMANDS.validate_json(text)
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"][:2]))
+        raise InputError(f"bad command {shown(where)}: {first['msg'][:300]}") from None
+
+
+def encode_message(message: Hello | Refusal) -> str:
+    return to_json(message).decode()
+
+
+def encode_frame(command: int, view: View, arrays: dict[str, np.ndarray]) -> bytes:
+    listing = [(name, array.dtype.name, array.size) for name, array in arrays.items()]
+    # JSON has no infinity, so it travels as "Infinity", which JavaScript's Number() reads.
+    header = to_json(FrameHeader(command, view, listing), inf_nan_mode="strings")
+    parts = [len(header).to_bytes(4, "little") + header, *(a.tobytes() for a in arrays.values())]
+    return b"".join(part + bytes(-len(part) % 8) for part in parts)

@@ -1,0 +1,92 @@
+"""One open page: its commands in, its session's turns, and its frames out."""
+
+import logging
+import math
+import time
+from collections import deque
+from collections.abc import Callable
+
+from ..runs.compiling import is_ready
+from ..runs.session import Session
+from ..runs.view import describe
+from ..worlds.errors import InputError
+from .commands import carry_out, needs_compiled_loop
+from .protocol import MAX_FRAMES_IN_FLIGHT, Command, Drawn, Refusal, encode_frame, encode_message
+
+FRAMES_A_SECOND = 34
+FRAMES_SHARE_OF_A_CORE = 0.2
+SECONDS_TO_AWAIT_THE_ANSWER = 0.012
+
+log = logging.getLogger("bellmap")
+
+
+class Viewer:
+    """The event loop calls `receive`; the scheduler's thread calls `turn`."""
+
+    def __init__(self, session: Session, send: Callable[[str | bytes], None]) -> None:
+        self.session = session
+        self.inbox: deque[Command] = deque()
+        self._send = send
+        self._frames_sent = self._frames_drawn = 0
+        self._latest_command = 0
+        self._stale = True
+        self._next_frame = 0.0
+        self._was_ready = False
+
+    def receive(self, command: Command) -> None:
+        if isinstance(command, Drawn):
+            self._frames_drawn = min(self._frames_drawn + 1, self._frames_sent)
+        else:
+            self.inbox.append(command)
+
+    def turn(self) -> float:
+        try:
+            self._obey()
+            return min(self._learn(), self._show())
+        except Exception:
+            # One session's fault must not stop the thread that all of them share.
+            log.exception("a run failed")
+            self.session.playback.pause()
+            self._send(encode_message(Refusal("something failed; the terminal has the details")))
+            return math.inf
+
+    def _obey(self) -> None:
+        while self.inbox:
+            if needs_compiled_loop(self.inbox[0]) and not is_ready(self.session.run.setup.method):
+                return
+            command = self.inbox.popleft()
+            self._latest_command, self._stale, self._next_frame = command.id, True, 0.0
+            try:
+                carry_out(command, self.session)
+            except InputError as error:
+                self._send(encode_message(Refusal(str(error), command.id)))
+            if command.type == "episode":
+                self._learn()  # so that a short episode is over before the next command
+            if self.session.look.layer == "error":
+                # A small world is solved in a moment, which beats a blank frame at each edit.
+                self._next_frame = time.monotonic() + SECONDS_TO_AWAIT_THE_ANSWER
+
+    def _learn(self) -> float:
+        session, run = self.session, self.session.run
+        ready, before = is_ready(run.setup.method), run.steps
+        wait = session.playback.turn(run) if ready else math.inf
+        self._stale |= session.examiner.collect() or run.steps != before or ready != self._was_ready
+        self._was_ready = ready
+        checks = session.current.curves.checks
+        return min(wait, session.examiner.keep_up(run, checks, session.withheld))
+
+    def _show(self) -> float:
+        # A frame is made only when it can be sent, so none grows old in a buffer.
+        if not self._stale or self._frames_sent - self._frames_drawn >= MAX_FRAMES_IN_FLIGHT:
+            return math.inf
+        began = time.monotonic()
+        if began < self._next_frame:
+            return self._next_frame - began
+        self._stale = False
+        frame = encode_frame(self._latest_command, *describe(self.session))
+        self._frames_sent += 1
+        self._send(frame)
+        # Counting from when this frame was due keeps late turns from lowering the rate.
+        period = max(1 / FRAMES_A_SECOND, (time.monotonic() - began) / FRAMES_SHARE_OF_A_CORE)
+        self._next_frame = max(self._next_frame, began - period / 4) + period
+        return math.inf
