@@ -1,0 +1,179 @@
+/** The three curves, as Plotly figures. */
+
+import { number } from "./format.js";
+import { colours } from "./palette.js";
+
+/**
+ * @import {Frame} from "./protocol.js"
+ * @typedef {{data: object[], layout: object}} Figure
+ * @typedef {{latest: (frame: Frame) => string, figure: (frame: Frame, rem: number) => Figure}} Chart
+ */
+
+/** @type {Record<string, Chart>} */
+export const CHARTS = {
+  return: {
+    latest: ({ returns }) => number(rowOf(returns, 1, 3).at(-1) ?? Number.NaN),
+    figure(frame, rem) {
+      const [x, y, cut] = [0, 1, 2].map((n) => [...rowOf(frame.returns, n, 3)]);
+      const cuts = {
+        x: x.filter((_, n) => cut[n] > 0),
+        y: y.filter((_, n) => cut[n] > 0),
+        mode: "markers",
+        marker: { symbol: "x-thin", size: 5, line: { width: 1, color: colours.danger } },
+        hovertemplate: "cut at the step limit<extra></extra>",
+      };
+      return figureOf(
+        [line(x, y), cuts, ...editMarks(frame, 1, true)],
+        frame.episodes,
+        rangeOf(y),
+        rem,
+      );
+    },
+  },
+  greedy: {
+    latest({ checks, solving }) {
+      const [value, best] = [2, 3].map((n) => rowOf(checks, n, 4).at(-1) ?? Number.NaN);
+      if (solving) return "solving…";
+      if (Math.abs(value) === Infinity) return "never reaches an end";
+      return Number.isNaN(value) ? "" : `${number(value, 3)} (best ${number(best, 3)})`;
+    },
+    figure(frame, rem) {
+      const [x, y, best] = [0, 2, 3].map((n) => [...rowOf(frame.checks, n, 4)]);
+      const optimal = {
+        x,
+        y: best,
+        mode: "lines",
+        line: { color: colours.muted, width: 1, dash: "dash", shape: "hv" },
+        hoverinfo: "skip",
+      };
+      const unbounded = [...y.keys()].filter((n) => Math.abs(y[n]) === Infinity);
+      const gaps = {
+        x: unbounded.map((n) => x[n]),
+        y: unbounded.map((n) => (y[n] < 0 ? 0.05 : 0.95)),
+        yaxis: "y2",
+        mode: "markers",
+        marker: { symbol: "line-ns", size: 5, line: { width: 2, color: colours.danger } },
+        hovertemplate: "never reaches an end<extra></extra>",
+      };
+      return figureOf(
+        [optimal, line(x, y), gaps, ...editMarks(frame, 0)],
+        frame.steps,
+        rangeOf(y, best),
+        rem,
+      );
+    },
+  },
+  distance: {
+    latest: ({ checks, solving }) =>
+      solving ? "solving…" : number(rowOf(checks, 1, 4).at(-1) ?? Number.NaN, 3),
+    figure(frame, rem) {
+      const [x, y] = [0, 1].map((n) => [...rowOf(frame.checks, n, 4)]);
+      const top = Math.max(0, ...y.filter(Number.isFinite)) || 1;
+      return figureOf(
+        [line(x, y), ...editMarks(frame, 0)],
+        frame.steps,
+        [-0.04 * top, 1.1 * top],
+        rem,
+      );
+    },
+  },
+};
+
+/** @param {Float64Array} array @param {number} row @param {number} rows */
+function rowOf(array, row, rows) {
+  return array.subarray((row * array.length) / rows, ((row + 1) * array.length) / rows);
+}
+
+/** @param {number[]} x @param {number[]} y */
+function line(x, y) {
+  const sparse = y.filter(Number.isFinite).length <= 30;
+  return {
+    x,
+    y,
+    mode: sparse ? "lines+markers" : "lines",
+    line: { color: colours.accent, width: 1.5 },
+    marker: { size: 4 },
+    hovertemplate: "%{x:,}: %{y:.4~g}<extra></extra>",
+  };
+}
+
+/** A line at each edit. @param {Frame} frame @param {0 | 1} axis step or episode */
+function editMarks({ marks }, axis, labelled = false) {
+  if (marks.length === 0) return [];
+  // Plotly reads text as a kind of HTML, and a label can hold a cell's name.
+  const labels = marks.map((mark) =>
+    mark[2].map((label) => label.replaceAll("&", "&amp;").replaceAll("<", "&lt;")),
+  );
+  const last = marks.length - 1;
+  return [
+    {
+      x: marks.flatMap((mark) => [mark[axis], mark[axis], null]),
+      y: marks.flatMap(() => [0, 1, null]),
+      yaxis: "y2",
+      mode: "lines",
+      line: { color: colours.grid, width: 1 },
+      hoverinfo: "skip",
+    },
+    {
+      x: marks.map((mark) => mark[axis]),
+      y: marks.map(() => 1),
+      yaxis: "y2",
+      mode: labelled ? "markers+text" : "markers",
+      text: labels.map((label, n) => (n === last ? label.at(-1) : "")),
+      textposition: marks[last][axis] > 0 ? "bottom left" : "bottom right",
+      cliponaxis: false,
+      marker: { symbol: "diamond", size: 6, color: colours.muted },
+      hovertext: labels.map((label) => label.join("<br>")),
+      hoverinfo: "text",
+    },
+  ];
+}
+
+/** A range that a few terrible early values do not flatten. @param {number[]} values @param {number[]} others */
+function rangeOf(values, others = []) {
+  const sorted = values.filter(Number.isFinite).sort((a, b) => a - b);
+  const needed = [values.at(-1), ...others, sorted.at(-1)].map(Number).filter(Number.isFinite);
+  if (needed.length === 0) return [-1, 1];
+  const high = Math.max(...needed);
+  const usual = sorted[Math.floor(sorted.length / 8)] ?? high;
+  const floor = high - 3 * Math.max(high - usual, Math.abs(high));
+  const low = Math.min(...needed, Math.max(sorted[0] ?? high, floor));
+  const pad = 0.12 * (high - low > 1e-9 * Math.abs(high) ? high - low : Math.abs(high) || 1);
+  return [low - pad, high + pad];
+}
+
+/** @param {object[]} data @param {number} extent @param {number[]} range @param {number} rem @returns {Figure} */
+function figureOf(data, extent, range, rem) {
+  const axis = {
+    fixedrange: true,
+    zeroline: false,
+    gridcolor: colours.line,
+    linecolor: colours.grid,
+    exponentformat: "B",
+  };
+  return {
+    data,
+    layout: {
+      margin: { l: 2.9 * rem, r: 0.9 * rem, t: 0.4 * rem, b: 1.35 * rem },
+      paper_bgcolor: "rgba(0,0,0,0)",
+      plot_bgcolor: "rgba(0,0,0,0)",
+      font: { family: colours.font, size: 0.8 * rem, color: colours.muted },
+      hoverlabel: {
+        bgcolor: colours.paper,
+        bordercolor: colours.line,
+        font: { color: colours.ink },
+      },
+      showlegend: false,
+      dragmode: false,
+      xaxis: {
+        ...axis,
+        range: [0, Math.max(10, 1.02 * extent)],
+        showgrid: false,
+        showline: true,
+        nticks: 6,
+      },
+      yaxis: { ...axis, range, nticks: 4, ticklabelstandoff: 3 },
+      yaxis2: { range: [0, 1], overlaying: "y", visible: false, fixedrange: true },
+    },
+  };
+}

@@ -1,0 +1,82 @@
+/** Keeps the curves drawn. Plotly is slow, so it loads late and draws one chart at a time. */
+
+import { CHARTS } from "./charts.js";
+import { find, setText } from "./dom.js";
+import { onFrame } from "./link.js";
+import { onThemeChange } from "./palette.js";
+
+/** @typedef {{react: (plot: HTMLElement, data: object[], layout: object, config: object) => unknown}} Plotly */
+
+const PLAYING_GAP_MS = 150;
+const PAUSED_GAP_MS = 30;
+
+export class CurvePanel extends HTMLElement {
+  #charts = [...this.querySelectorAll("figure")].map((figure) => ({
+    ...CHARTS[figure.dataset.curve ?? ""],
+    readout: find(figure, "b", HTMLElement),
+    plot: find(figure, ".plot", HTMLElement),
+  }));
+  /** The charts that are out of date, the longest so first. */
+  #stale = new Set(this.#charts);
+  /** @type {import("./protocol.js").Frame | undefined} */
+  #frame;
+  /** @type {Plotly | undefined} */
+  #plotly;
+  #timer = 0;
+  #content = "";
+
+  connectedCallback() {
+    onFrame((frame) => {
+      if (!this.#frame) setTimeout(() => this.#loadPlotly(), 50);
+      this.#frame = frame;
+      const readouts = this.#charts.map((chart) => chart.latest(frame));
+      for (const [n, chart] of this.#charts.entries()) setText(chart.readout, readouts[n]);
+      const content = String([
+        frame.run,
+        frame.steps,
+        frame.checks.length,
+        frame.marks.at(-1),
+        readouts,
+      ]);
+      if (content !== this.#content) this.#outdate();
+      this.#content = content;
+    });
+    onThemeChange(() => this.#outdate());
+    new ResizeObserver(() => this.#outdate()).observe(this);
+  }
+
+  #loadPlotly() {
+    const script = Object.assign(document.createElement("script"), { src: "plotly.js" });
+    script.onload = () => {
+      this.#plotly = Reflect.get(window, "Plotly");
+      this.#outdate();
+    };
+    document.head.append(script);
+  }
+
+  #outdate() {
+    for (const chart of this.#charts) this.#stale.add(chart);
+    this.#plan();
+  }
+
+  #plan() {
+    this.#timer ||= setTimeout(
+      () => this.#drawOne(),
+      this.#frame?.moving ? PLAYING_GAP_MS : PAUSED_GAP_MS,
+    );
+  }
+
+  #drawOne() {
+    this.#timer = 0;
+    const [chart] = this.#stale;
+    if (!chart || !this.#frame || !this.#plotly) return;
+    this.#stale.delete(chart);
+    const { data, layout } = chart.figure(
+      this.#frame,
+      Number.parseFloat(getComputedStyle(this).fontSize),
+    );
+    const size = { width: chart.plot.clientWidth, height: chart.plot.clientHeight };
+    this.#plotly.react(chart.plot, data, { ...layout, ...size }, { displayModeBar: false });
+    this.#plan();
+  }
+}

@@ -1,0 +1,74 @@
+/** The socket: sends commands, hands out the newest frame, and reconnects by itself. */
+
+import { announce, complain } from "./notices.js";
+import { decodeFrame, MAX_COMMAND_BYTES } from "./protocol.js";
+
+/** @import {Command, Frame, Message} from "./protocol.js" */
+
+const RETRY_MS = 700;
+
+/** @type {((frame: Frame) => void)[]} */
+const listeners = [];
+/** @type {WebSocket | undefined} */
+let socket;
+/** Frames that have arrived since the last was drawn. @type {ArrayBuffer[]} */
+let waiting = [];
+let lastCommand = 0;
+let firstCommandOfThisSocket = 1;
+
+/** @param {(frame: Frame) => void} listener */
+export function onFrame(listener) {
+  listeners.push(listener);
+}
+
+/** @param {Command} command @returns {number} its id, to give to `reflects` */
+export function send(command) {
+  const text = JSON.stringify({ ...command, id: lastCommand + 1 });
+  if (socket?.readyState !== WebSocket.OPEN) return 0;
+  if (new TextEncoder().encode(text).length > MAX_COMMAND_BYTES) {
+    complain("That is larger than the page's limit of 1 MB. Open it with bellmap serve FILE.");
+    return 0;
+  }
+  socket.send(text);
+  return ++lastCommand;
+}
+
+/** Whether a command is done with by the time of a frame. @param {Frame} frame @param {number} id */
+export function reflects(frame, id) {
+  return frame.command >= id || id < firstCommandOfThisSocket;
+}
+
+export function connect() {
+  const address = new URL("socket", location.href);
+  address.protocol = address.protocol.replace("http", "ws");
+  address.searchParams.set("session", sessionStorage.getItem("session") ?? "");
+  socket = new WebSocket(address);
+  socket.binaryType = "arraybuffer";
+  socket.onmessage = ({ data }) => {
+    if (typeof data === "string") hear(JSON.parse(data));
+    else if (waiting.push(data) === 1) requestAnimationFrame(draw);
+  };
+  socket.onclose = () => {
+    waiting = [];
+    document.body.classList.add("offline");
+    announce("The bellmap server is not answering. This page will reconnect when it is back.");
+    setTimeout(connect, RETRY_MS);
+  };
+}
+
+/** @param {Message} message */
+function hear(message) {
+  if (message.type === "error") return complain(message.message);
+  sessionStorage.setItem("session", message.session);
+  firstCommandOfThisSocket = lastCommand + 1;
+  document.body.classList.remove("offline");
+  if (message.lost) complain("The server no longer has this tab's run, so this is a new one.");
+}
+
+function draw() {
+  const newest = waiting.at(-1);
+  if (!newest || socket?.readyState !== WebSocket.OPEN) return;
+  for (const _ of waiting.splice(0)) socket.send('{"type":"drawn"}');
+  const frame = decodeFrame(newest);
+  for (const listener of listeners) listener(frame);
+}

@@ -1,0 +1,41 @@
+/** Brings the page to life. Python does the thinking; these modules draw what it sends. */
+
+import { CellCard } from "./cell-card.js";
+import { CurvePanel } from "./curve-panel.js";
+import { find } from "./dom.js";
+import { followKeys } from "./keys.js";
+import { connect, onFrame } from "./link.js";
+import { announce } from "./notices.js";
+import { followTheme } from "./palette.js";
+import { followPointer } from "./pointer.js";
+import { QTable } from "./q-table.js";
+import { RunPicker } from "./run-picker.js";
+import { SettingRow } from "./setting-row.js";
+import { BrushBar, ColourKey, LayerBar } from "./toolbar.js";
+import { TransportBar } from "./transport-bar.js";
+import { UpdatePanel } from "./update-panel.js";
+import { WorldView } from "./world-view.js";
+
+followTheme();
+
+customElements.define("cell-card", CellCard); // before the view that holds it
+customElements.define("world-view", WorldView);
+customElements.define("brush-bar", BrushBar);
+customElements.define("colour-key", ColourKey);
+customElements.define("curve-panel", CurvePanel);
+customElements.define("layer-bar", LayerBar);
+customElements.define("q-table", QTable);
+customElements.define("run-picker", RunPicker);
+customElements.define("setting-row", SettingRow);
+customElements.define("transport-bar", TransportBar);
+customElements.define("update-panel", UpdatePanel);
+
+const view = find(document, "world-view", WorldView);
+const brushes = find(document, "brush-bar", BrushBar);
+followPointer(view, brushes);
+followKeys(view, brushes);
+
+onFrame(({ compiling, agent }) =>
+  announce(compiling ? `Compiling ${agent.title}. Your clicks will count in a moment.` : ""),
+);
+connect();

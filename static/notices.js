@@ -1,0 +1,23 @@
+/** Messages over the page: one that lasts as long as its cause, and one that passes. */
+
+import { find, setShown, setText } from "./dom.js";
+
+const lasting = find(document, "notice-board .lasting", HTMLElement);
+const passing = find(document, "notice-board .passing", HTMLElement);
+let timer = 0;
+
+passing.onclick = () => setShown(passing, false);
+
+/** @param {string} text empty once there is nothing to say */
+export function announce(text) {
+  setText(lasting, text);
+  setShown(lasting, text !== "");
+}
+
+/** @param {string} text */
+export function complain(text) {
+  setText(passing, text);
+  setShown(passing, true);
+  clearTimeout(timer);
+  timer = setTimeout(() => setShown(passing, false), 4000 + 60 * text.length);
+}

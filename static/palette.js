@@ -1,0 +1,79 @@
+/** The theme's colours, for drawing. They are defined in `theme.css`. */
+
+import { findButton } from "./dom.js";
+
+const NAMES = /** @type {const} */ ([
+  "paper",
+  "panel",
+  "ink",
+  "muted",
+  "line",
+  "accent",
+  "danger",
+  "negative",
+  "zero",
+  "positive",
+  "wall",
+  "grid",
+  "goal",
+  "pit",
+  "reward",
+  "next",
+]);
+const STEPS = 64;
+const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+
+/** @type {(() => void)[]} */
+const listeners = [];
+/** @type {number[][]} */
+let ramp = [];
+
+export const colours = /** @type {Record<typeof NAMES[number] | "font", string>} */ ({});
+
+/** @param {() => void} listener */
+export function onThemeChange(listener) {
+  listeners.push(listener);
+}
+
+/** Red, green and blue on the diverging scale. @param {number} share from −1 to 1; clipped */
+export function shade(share) {
+  return ramp[STEPS + Math.round(STEPS * Math.max(-1, Math.min(1, share || 0)))];
+}
+
+/** @param {string} colour as the browser computes it */
+export function channels(colour) {
+  return (colour.match(/[\d.]+/g) ?? []).slice(0, 3).map(Number);
+}
+
+export function followTheme() {
+  findButton(document, "theme").onclick = () => {
+    localStorage.setItem(
+      "theme",
+      document.documentElement.dataset.theme === "dark" ? "light" : "dark",
+    );
+    applyTheme();
+  };
+  prefersDark.onchange = applyTheme;
+  applyTheme();
+}
+
+function applyTheme() {
+  const theme = localStorage.getItem("theme") ?? (prefersDark.matches ? "dark" : "light");
+  document.documentElement.dataset.theme = theme;
+  const probe = document.body.appendChild(document.createElement("i"));
+  for (const name of NAMES) {
+    probe.style.color = `var(--${name})`;
+    colours[name] = getComputedStyle(probe).color;
+  }
+  colours.font = getComputedStyle(probe).fontFamily;
+  probe.remove();
+
+  const [negative, zero, positive] = [colours.negative, colours.zero, colours.positive].map(
+    channels,
+  );
+  ramp = Array.from({ length: 2 * STEPS + 1 }, (_, n) => {
+    const [end, share] = [n < STEPS ? negative : positive, Math.abs(n / STEPS - 1)];
+    return zero.map((channel, c) => Math.round(channel + share * (end[c] - channel)));
+  });
+  for (const listener of listeners) listener();
+}
