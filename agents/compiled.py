@@ -15,12 +15,15 @@ from ..worlds.table import Indices
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+_numba: Any = numba
+"""Its private flags and its configuration have no types."""
+
 Records = Any
 """A NumPy record array. Compiled code reads and writes a record's fields as attributes."""
 
 # Reference counting on the arrays would make a step ten times slower. `_nrt=False` turns it off,
 # at the price that compiled code can never allocate.
-_compile: Any = partial(numba.njit, _nrt=False, error_model="numpy", no_cfunc_wrapper=True)
+_compile = partial(_numba.njit, _nrt=False, error_model="numpy", no_cfunc_wrapper=True)
 
 
 def kernel(function: F) -> F:
@@ -36,7 +39,7 @@ def template(function: F) -> F:
 def entry_point(function: F) -> F:
     """Compiled code that Python calls. It is kept on disk, and lets other threads run."""
     folder = _cache_folder()
-    config = cast(Any, numba).config
+    config = _numba.config
     others, config.CACHE_DIR = config.CACHE_DIR, str(folder)
     try:
         return cast(F, _compile(cache=os.access(folder, os.W_OK), nogil=True)(function))

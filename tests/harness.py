@@ -1,0 +1,39 @@
+"""A real server and a real browser, for the tests and the benchmarks."""
+
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from playwright.sync_api import sync_playwright
+
+
+class Server(NamedTuple):
+    url: str
+    process: subprocess.Popen
+
+
+@contextmanager
+def running_server(*arguments, port=0, env=None):
+    """`bellmap serve` with these arguments, on a free port unless one is given."""
+    command = [sys.executable, "-m", "bellmap", "serve", "--no-browser", *map(str, arguments)]
+    if port is not None:
+        command += ["--port", str(port)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=env) as process:
+        try:
+            announced = re.search(r"http://\S+", process.stdout.readline())
+            assert announced, "the server did not start"
+            yield Server(announced[0], process)
+        finally:
+            process.kill()
+
+
+@contextmanager
+def chromium():
+    """The Chromium on PATH, or else Playwright's own."""
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
+        )
