@@ -1,0 +1,48 @@
+# Each target does its own set-up, so any of them works on a fresh clone.
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+
+.PHONY: run test lint benchmarks pins browser
+
+run: .venv/run.stamp
+	$(BIN)/bellmap serve $(ARGS)
+
+test: browser
+	$(BIN)/pytest $(ARGS)
+
+benchmarks: browser
+	$(BIN)/python -m benchmarks $(ARGS)
+
+# This alone needs Node.
+lint: .venv/dev.stamp node_modules/.package-lock.json
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/pyright
+	npx biome ci
+	npx tsc
+
+# Moves every pin to the newest release that pyproject.toml allows.
+pins: .venv/dev.stamp
+	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --upgrade \
+		--no-header --no-annotate --quiet --output-file constraints.txt
+
+# The Chromium on PATH, or else Playwright's, or else Debian's.
+browser: .venv/dev.stamp
+	@command -v chromium >/dev/null || $(BIN)/playwright install chromium \
+		|| (apt-get update -qq && apt-get install -y -qq chromium fonts-dejavu-core)
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/run.stamp: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing bellmap's libraries into .venv"
+	$(INSTALL) .
+	@touch $@
+
+.venv/dev.stamp: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) '.[dev]'
+	@touch $@ .venv/run.stamp
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund
