@@ -6,6 +6,7 @@ import numpy as np
 
 from ..agents.tabular.history import MOVES_KEPT, latest
 from ..agents.tabular.method import Method
+from ..agents.tabular.tables import NONE
 from .arithmetic import LastMove, Update, last_move, last_updates
 from .compiling import is_ready
 from .curves import return_curve
@@ -56,6 +57,8 @@ class View:
     """The value at which the layer's colours are strongest."""
     move: LastMove | None
     updates: list[Update]
+    waiting: bool
+    """Whether the update for the last move has yet to be made."""
     inspection: Inspection | None
     marks: list[tuple[int, int, list[str]]]
     """The step, the episode and the descriptions of edits."""
@@ -97,6 +100,7 @@ def describe(session: Session) -> tuple[View, dict[str, np.ndarray]]:
         scale=scale,
         move=last_move(run),
         updates=last_updates(run, withheld),
+        waiting=bool(run.agent.held[0]["pair"] != NONE),
         inspection=inspect(look.inspected, learned, exact, run.history.visits),
         marks=[
             (m.step, m.episode, [*m.labels.values()]) for m in session.current.curves.marks.points

@@ -8,10 +8,11 @@ from contextlib import asynccontextmanager
 from importlib.resources import files
 from pathlib import Path
 
-from fastapi import FastAPI, WebSocket
+from fastapi import FastAPI, Request, Response, WebSocket
 from fastapi.middleware.trustedhost import TrustedHostMiddleware
 from fastapi.responses import FileResponse, HTMLResponse
 from fastapi.staticfiles import StaticFiles
+from starlette.middleware.base import RequestResponseEndpoint
 
 from ..agents.registry import METHODS
 from ..runs.compiling import compile_method, compile_solver
@@ -51,6 +52,13 @@ def create_app(setup: Setup) -> FastAPI:
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=HOSTS)
     mimetypes.add_type("text/javascript", ".js")  # Windows's registry may say otherwise
     app.mount("/static", StaticFiles(directory=Path(__file__).parent.parent / "static"))
+
+    @app.middleware("http")
+    async def revalidate(request: Request, respond: RequestResponseEndpoint) -> Response:
+        # Otherwise a browser could mix an older bellmap's modules with this one's.
+        response = await respond(request)
+        response.headers["Cache-Control"] = "no-cache"
+        return response
 
     @app.get("/")
     async def index() -> HTMLResponse:

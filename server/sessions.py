@@ -39,7 +39,9 @@ class Sessions:
         return key, viewer
 
     def close(self, key: str) -> None:
-        viewer = self._open.pop(key)
+        viewer = self._open.pop(key, None)
+        if viewer is None:  # the server is stopping, and has closed them all
+            return
         viewer.turn()  # its last commands still count
         self._scheduler.turns.remove(viewer.turn)
         viewer.session.examiner.stop()

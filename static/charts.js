@@ -51,7 +51,10 @@ export const CHARTS = {
         x: unbounded.map((n) => x[n]),
         y: unbounded.map((n) => (y[n] < 0 ? 0.05 : 0.95)),
         yaxis: "y2",
-        mode: "markers",
+        mode: "markers+text",
+        text: unbounded.map((_, n) => (n === 0 ? "never reaches an end" : "")),
+        textposition: `${y[unbounded[0]] < 0 ? "top" : "bottom"} ${x[unbounded[0]] > frame.steps / 2 ? "left" : "right"}`,
+        textfont: { color: colours.danger },
         marker: { symbol: "line-ns", size: 5, line: { width: 2, color: colours.danger } },
         hovertemplate: "never reaches an end<extra></extra>",
       };
@@ -98,7 +101,8 @@ function line(x, y) {
 }
 
 /** A line at each edit. @param {Frame} frame @param {0 | 1} axis step or episode */
-function editMarks({ marks }, axis, labelled = false) {
+function editMarks({ marks, steps, episodes }, axis, labelled = false) {
+  const extent = Math.max(10, axis ? episodes : steps);
   if (marks.length === 0) return [];
   // Plotly reads text as a kind of HTML, and a label can hold a cell's name.
   const labels = marks.map((mark) =>
@@ -108,7 +112,7 @@ function editMarks({ marks }, axis, labelled = false) {
   return [
     {
       x: marks.flatMap((mark) => [mark[axis], mark[axis], null]),
-      y: marks.flatMap(() => [0, 1, null]),
+      y: marks.flatMap(() => [0, 1.1, null]),
       yaxis: "y2",
       mode: "lines",
       line: { color: colours.grid, width: 1 },
@@ -116,11 +120,11 @@ function editMarks({ marks }, axis, labelled = false) {
     },
     {
       x: marks.map((mark) => mark[axis]),
-      y: marks.map(() => 1),
+      y: marks.map(() => 1.1),
       yaxis: "y2",
       mode: labelled ? "markers+text" : "markers",
       text: labels.map((label, n) => (n === last ? label.at(-1) : "")),
-      textposition: marks[last][axis] > 0 ? "bottom left" : "bottom right",
+      textposition: marks[last][axis] > extent / 2 ? "middle left" : "middle right",
       cliponaxis: false,
       marker: { symbol: "diamond", size: 6, color: colours.muted },
       hovertext: labels.map((label) => label.join("<br>")),
@@ -143,7 +147,7 @@ function rangeOf(values, others = []) {
 }
 
 /** @param {object[]} data @param {number} extent @param {number[]} range @param {number} rem @returns {Figure} */
-function figureOf(data, extent, range, rem) {
+function figureOf(data, extent, [low, high], rem) {
   const axis = {
     fixedrange: true,
     zeroline: false,
@@ -172,8 +176,9 @@ function figureOf(data, extent, range, rem) {
         showline: true,
         nticks: 6,
       },
-      yaxis: { ...axis, range, nticks: 4, ticklabelstandoff: 3 },
-      yaxis2: { range: [0, 1], overlaying: "y", visible: false, fixedrange: true },
+      yaxis: { ...axis, range: [low, high + 0.15 * (high - low)], nticks: 4, ticklabelstandoff: 3 },
+      // Edits are marked in a strip above the data.
+      yaxis2: { range: [0, 1.15], overlaying: "y", visible: false, fixedrange: true },
     },
   };
 }

@@ -11,11 +11,20 @@ import { Kind } from "./protocol.js";
  */
 
 const SMALLEST_TYPE = 8;
-const SMALLEST_CELL_WITH_CORNERS = 56;
 
 /** Whether each cell shows one number, above its arrows. @param {Board} board @param {Frame} frame */
 export function hasCellNumbers(board, frame) {
   return frame.field !== undefined && 0.27 * board.size >= SMALLEST_TYPE;
+}
+
+/** @param {Board} board @param {Frame} frame */
+export function hasWedgeNumbers(board, frame) {
+  return frame.field === undefined && 0.155 * board.size >= SMALLEST_TYPE;
+}
+
+/** Whether there is room for names and labels. @param {Board} board @param {Frame} frame */
+export function hasCornerWords(board, frame) {
+  return board.size >= (frame.field ? 56 : 92);
 }
 
 /** @param {Pen} pen @param {Board} board @param {Frame} frame */
@@ -34,25 +43,26 @@ export function drawNumbers(pen, board, frame) {
       const text = look.layer === "visits" ? compact(value) : brief(value, cell > 55 ? 6 : 5);
       pen.text(text, board.at(state, 0, -0.25), type);
     });
-  } else if (!field && entries && 0.17 * cell >= SMALLEST_TYPE) {
-    const size = Math.min(0.17 * cell, 6 + 0.085 * cell);
+  } else if (entries && hasWedgeNumbers(board, frame)) {
+    const size = Math.min(0.155 * cell, 6 + 0.075 * cell);
     entries.forEach((value, pair) => {
       const [state, action] = [pair >> 2, pair & 3];
       if (kinds[state] >= Kind.WALL) return;
-      const text = brief(value, cell > 100 ? 5 : 4);
+      const text = brief(value, cell > 130 ? 5 : 4);
       const type = {
         size,
         colour: value === 0 ? colours.muted : colours.ink,
         weight: value === 0 ? 400 : 600,
-        room: (action % 2 ? 0.32 : 0.5) * cell,
+        room: (action % 2 ? 0.3 : 0.5) * cell,
       };
-      pen.text(text, board.toward(state, action, action % 2 ? 0.32 : 0.36), type);
+      pen.text(text, board.toward(state, action, action % 2 ? 0.31 : 0.35), type);
     });
   }
 }
 
 /** Names, labels and rewards. @param {Pen} pen @param {Board} board @param {Frame} frame */
-export function drawMarkings(pen, board, { world, kinds }) {
+export function drawMarkings(pen, board, frame) {
+  const { world, kinds } = frame;
   const cell = board.size;
   for (const marking of world.markings) {
     if (kinds[marking.state] > Kind.WALL) drawFeature(pen, board, marking);
@@ -65,17 +75,17 @@ export function drawMarkings(pen, board, { world, kinds }) {
         kinds[marking.state] === Kind.PENALTY ? colours.pit : colours.goal,
       );
   }
-  if (cell < SMALLEST_CELL_WITH_CORNERS) return;
-  const type = { size: cornerSize(board), colour: colours.muted, room: 0.3 * cell };
-  const inset = 0.46 - type.size / 2 / cell;
+  if (!hasCornerWords(board, frame)) return;
+  const type = { size: cornerSize(board), colour: colours.muted, room: 0.26 * cell };
+  const inset = 0.44 - type.size / 2 / cell;
   world.names.forEach((name, state) => {
     const colour = kinds[state] >= Kind.WALL ? colours.paper : colours.muted;
-    pen.text(name, board.at(state, -0.45, -inset), { ...type, colour, weight: 700, align: "left" });
+    pen.text(name, board.at(state, -0.43, -inset), { ...type, colour, weight: 700, align: "left" });
   });
   const labels = new Map(world.markings.map(({ state, label }) => [state, label]));
   kinds.forEach((kind, state) => {
     const label = kind < Kind.WALL && (labels.get(state) || (kind === Kind.START && "start"));
-    if (label) pen.text(label, board.at(state, -0.45, inset), { ...type, align: "left" });
+    if (label) pen.text(label, board.at(state, -0.43, inset), { ...type, align: "left" });
   });
 }
 
@@ -96,7 +106,7 @@ export function drawBadge(pen, board, state, reward, fill) {
 
 /** @param {Board} board */
 function cornerSize(board) {
-  return Math.max(9, 5 + 0.068 * board.size);
+  return Math.max(9, 5 + 0.06 * board.size);
 }
 
 /** A cell on which the agent never stands. @param {Pen} pen @param {Board} board @param {Marking} marking */

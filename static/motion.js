@@ -25,15 +25,14 @@ export class Motion {
     this.#duration = frame.moving ? Math.min(MOVE_MS, 700 / (frame.speed ?? 1)) : MOVE_MS;
   }
 
-  /** @param {Board} board @param {Frame} frame @returns {{at: Point, resting: boolean}} */
+  /** @param {Board} board @param {Frame} frame @returns {Point | null} null once it is at rest */
   locate(board, { move, state }) {
     const time = (performance.now() - this.#began) / this.#duration;
     // At an end or a cliff it lingers, before it is taken back to the start.
-    if (!move || time >= (move.entered === state ? 1 : 2.5))
-      return { at: board.at(state), resting: true };
+    if (!move || time >= (move.entered === state ? 1 : 2.5)) return null;
     const part = Math.min(time, 1);
     const ahead =
       move.entered === move.state ? 0.35 * Math.sin(Math.PI * part) : 1 - (1 - part) ** 2;
-    return { at: board.toward(move.state, move.moved, ahead), resting: false };
+    return board.toward(move.state, move.moved, ahead);
   }
 }

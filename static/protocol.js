@@ -47,6 +47,7 @@
  * @property {number} scale
  * @property {Move | null} move
  * @property {Update[]} updates
+ * @property {boolean} waiting
  * @property {Inspection | null} inspection
  * @property {[step: number, episode: number, labels: string[]][]} marks
  *

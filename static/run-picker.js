@@ -44,10 +44,10 @@ export class RunPicker extends HTMLElement {
   /** @param {File | undefined} file */
   async #open(file) {
     if (!file) return;
-    // Reading one byte past the limit is enough for `send` to refuse it.
-    const start = file.slice(0, MAX_COMMAND_BYTES + 1);
+    if (file.size > MAX_COMMAND_BYTES)
+      return complain(`${file.name} is over the page's limit of 1 MB. Use: bellmap serve FILE`);
     try {
-      const text = new TextDecoder("utf-8", { fatal: true }).decode(await start.arrayBuffer());
+      const text = new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer());
       this.#ask({ type: "open", filename: file.name, text });
     } catch {
       complain(`${file.name} cannot be read as UTF-8 text.`);

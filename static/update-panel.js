@@ -47,7 +47,7 @@ export class UpdatePanel extends HTMLElement {
 }
 
 /** @param {Frame} frame @returns {(Node | string)[]} */
-function storyOf({ move, world, updates }) {
+function storyOf({ move, world, waiting }) {
   if (!move)
     return ["Press Step or Play, or drive with the arrow keys. Click a cell to edit its reward."];
   const [from, entered, next] = [move.state, move.entered, move.next_state].map((state) =>
@@ -63,8 +63,8 @@ function storyOf({ move, world, updates }) {
   else
     story +=
       entered === next ? ` and reached ${next}.` : `, entered ${entered} and was sent to ${next}.`;
-  if (move.finish === "ended") story += " That ends the episode, and an end is worth 0.";
+  if (move.finish === "ended") story += " An end is worth\u00a00.";
   else if (move.finish === "cut") story += " The step limit cuts the episode.";
-  else if (updates.at(-1)?.next_action !== null) story += " Its update waits for the next action.";
+  else if (waiting) story += " Its update waits for the next action.";
   return [...tags, story];
 }

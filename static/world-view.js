@@ -67,16 +67,16 @@ export class WorldView extends HTMLElement {
     const [{ width, height }, frame] = [this.#size, this.frame];
     if (!frame || width === 0) return;
     this.board = new Board(frame.world, width, height);
-    const { at, resting } = this.#motion.locate(this.board, frame);
+    const moving = this.#motion.locate(this.board, frame);
     drawFigure(
       new Pen(this.canvas, width, height),
       this.board,
       frame,
-      this.carried ?? at,
+      this.carried ?? moving,
       this.cursor,
     );
     this.card.show(frame, this.board, this.#size);
     this.canvas.ariaLabel = `${frame.world.name}. The agent is in cell ${stateName(frame.world, frame.state)}.`;
-    if (!resting) this.redraw();
+    if (moving) this.redraw();
   }
 }
