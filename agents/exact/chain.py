@@ -118,7 +118,7 @@ class Undiscounted:
     def split(self, rewards: Floats) -> LongRun:
         """Split what each state collects into a steady rate and a finite remainder."""
         gain = self._rate(rewards)
-        relative = self._series(np.where(self._anchor, 0.0, rewards - gain))
+        relative = self._total(np.where(self._anchor, 0.0, rewards - gain))
         return LongRun(gain, relative - self._rate(relative))
 
     def _rate(self, by_state: Floats) -> Floats:
@@ -131,4 +131,8 @@ class Undiscounted:
         )
         at_anchor = np.zeros_like(by_state)
         at_anchor[self._anchor] = net(total, magnitude) / length
-        return net(self._series(at_anchor), self._series(np.abs(at_anchor)))
+        return self._total(at_anchor)
+
+    def _total(self, by_state: Floats) -> Floats:
+        """The sum from each state, up to an anchor or an end."""
+        return net(self._series(by_state), self._series(np.abs(by_state)))

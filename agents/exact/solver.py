@@ -53,7 +53,7 @@ def solve(
 
     gain = net(table.expect_next(answer.gain), table.expect_next(np.abs(answer.gain)))
     bias, magnitude = problem.backup(answer.bias, gamma)
-    q = LongRun(gain, bias).values
+    q = LongRun(gain, net(bias, magnitude)).values
     return Solution(
         answer.values, q, _near_best(table, q, TIE * magnitude), answer.mean_value(table.starts)
     )
@@ -81,7 +81,8 @@ class _Problem:
 
     def __init__(self, table: OutcomeTable, epsilon: float, checkpoint: Callable[[], None]) -> None:
         self.table, self.epsilon, self.checkpoint = table, epsilon, checkpoint
-        self.rewards = table.expect_reward()
+        paid = table.rewards[table.reward_index]
+        self.rewards = net(table.expect(paid), table.expect(np.abs(paid)))
 
     def discounted(self, gamma: float) -> Floats:
         # From below, good news crosses the world in a single sweep, and values only ever rise.
