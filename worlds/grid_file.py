@@ -25,6 +25,10 @@ REWARD = replace(CELL_REWARD, name="reward")
 NUMBER = re.compile(r"[-+−]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
 CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 MAX_TEXT = 400
+MAP_OPENING = re.compile(r"""^[ \t]*+map[ \t]*=[ \t]*("{3}|'{3})""", re.MULTILINE)
+MAX_MAP_CHARACTERS = 30 * MAX_SIDE**2
+"""Room for the longest number in every cell."""
+SEVERAL_CHARACTERS = re.compile(r"[-−1-9][0-9]+")
 
 
 @dataclass(frozen=True)
@@ -50,11 +54,13 @@ BUILT_IN = {
 
 
 def read_grid(text: str, filename: str) -> Grid:
+    _refuse_vast_map(text, filename)
     source = TomlSource(text, filename)
     _check_keys(source, source.data, [*TEXT_KEYS, "cells", *(s.name for s in NUMBER_KEYS)])
     numbers = _read_numbers(source)
     if "map" not in source.data:
-        raise InputError(f'{filename}: a world needs a map, such as map = "S . G"')
+        with source.blaming("map"):
+            raise InputError('a world needs a map such as map = "S . G", above any [cells] heading')
     rows = _read_rows(source, "map")
     height, width = len(rows), len(next(iter(rows.values())))
     names = _read_names(source, height, width)
@@ -90,6 +96,15 @@ def read_grid(text: str, filename: str) -> Grid:
         max_steps=numbers["max_steps"],
         suggested={s.name: numbers[s.name] for s in (ALPHA, EPSILON) if s.name in source.data},
     )
+
+
+def _refuse_vast_map(text: str, filename: str) -> None:
+    """tomllib would take many seconds to read one, only for it to be refused."""
+    opening = MAP_OPENING.search(text) if len(text) > MAX_MAP_CHARACTERS else None
+    if opening and text.find(opening[1], opening.end()) - opening.end() > MAX_MAP_CHARACTERS:
+        line = text.count("\n", 0, opening.end()) + 1
+        limit = f"{MAX_SIDE}×{MAX_SIDE} cells"
+        raise InputError(f"{filename}, line {line}: the map is larger than the limit of {limit}")
 
 
 def _check_keys(source: TomlSource, keys: Iterable[str], known: list[str], *path: str) -> None:
@@ -142,7 +157,9 @@ def _read_rows(source: TomlSource, key: str) -> dict[int, list[str]]:
             raise InputError(f"{key} has {len(lines):,} rows; the limit is {MAX_SIDE}")
     rows = {n: line.split(maxsplit=MAX_SIDE) for n, line in lines.items()}
     if all(len(row) == 1 for row in rows.values()) and not _is_column(key, lines.values()):
-        rows = {n: list(line[: MAX_SIDE + 1]) for n, line in lines.items()}
+        for n, line in lines.items():
+            with source.blaming(key, row=n):
+                rows[n] = _one_cell_a_character(line)
     width = Counter(map(len, rows.values())).most_common(1)[0][0]
     for n, row in rows.items():
         with source.blaming(key, row=n):
@@ -151,6 +168,12 @@ def _read_rows(source: TomlSource, key: str) -> dict[int, list[str]]:
             if len(row) != width:
                 raise InputError(f"this row has {len(row)} cells, but others have {width}")
     return rows
+
+
+def _one_cell_a_character(line: str) -> list[str]:
+    if number := SEVERAL_CHARACTERS.search(line):
+        raise InputError(f"is {shown(number[0])} one cell or more? Put spaces between the cells")
+    return list(line[: MAX_SIDE + 1])
 
 
 def _is_column(key: str, lines: Iterable[str]) -> bool:

@@ -8,6 +8,8 @@ from typing import Any
 
 from .errors import InputError
 
+COMMENT_OR_STRING = r"""#.*|"{3}(?s:.*?)"{3,5}|'{3}(?s:.*?)'{3,5}|"(?:\\.|[^"\\])*+"|'[^']*'"""
+
 
 class TomlSource:
     def __init__(self, text: str, filename: str) -> None:
@@ -35,7 +37,9 @@ class TomlSource:
         end = None
         for key in path:
             pattern = rf"""(?:^|[\[.{{,])[ \t]*["']?{re.escape(key)}["']?[ \t]*[=.\]]"""
-            found = re.compile(pattern, re.MULTILINE).search(self.text, end or 0)
+            scanner = re.compile(f"({pattern})|{COMMENT_OR_STRING}", re.MULTILINE)
+            matches = scanner.finditer(self.text, end or 0)
+            found = next((match for match in matches if match[1]), None)
             end = found.end() - 1 if found else end
         if end is None:
             return None
