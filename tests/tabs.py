@@ -1,0 +1,68 @@
+"""What a browser tab does on the socket, without the browser."""
+
+import json
+from typing import NamedTuple
+
+import numpy as np
+
+PATIENCE = 120
+"""Seconds to wait for a message. The first may have to wait for the compiler."""
+
+
+class Frame(NamedTuple):
+    command: int
+    view: dict
+    arrays: dict
+
+
+def decode_frame(data):
+    end = 4 + int.from_bytes(data[:4], "little")
+    header, arrays = json.loads(data[4:end], parse_constant=_not_json), {}
+    for name, dtype, size in header["arrays"]:
+        start = end + -end % 8
+        array = np.frombuffer(data, dtype, size, start)
+        arrays[name], end = array, start + array.nbytes
+    return Frame(header["command"], header["view"], arrays)
+
+
+def _not_json(word):
+    raise ValueError(f"a browser cannot parse {word}")
+
+
+class Tab:
+    def __init__(self, socket):
+        self.socket = socket
+        self.hello = json.loads(socket.recv(PATIENCE))
+        self.errors = []
+        self._sent = 0
+
+    def send(self, type, **fields):
+        self._sent += 1
+        self.socket.send(json.dumps({"type": type, "id": self._sent, **fields}))
+
+    def acknowledge(self):
+        self.socket.send('{"type": "drawn"}')
+
+    def next_frame(self):
+        """The next frame, not acknowledged. Errors that come before it are kept."""
+        while isinstance(message := self.socket.recv(PATIENCE), str):
+            self.errors.append(json.loads(message)["message"])
+        return decode_frame(message)
+
+    def frame(self, until=lambda frame: True):
+        """The first frame that reflects every command sent, and meets this condition."""
+        while True:
+            frame = self.next_frame()
+            self.acknowledge()
+            if frame.command == self._sent and until(frame):
+                return frame
+
+    def do(self, type, **fields):
+        """Send a command, and return the view that follows."""
+        self.send(type, **fields)
+        return self.frame().view
+
+    def look(self, until=lambda frame: True, **fields):
+        """Ask for a fresh frame."""
+        self.send("look", **fields)
+        return self.frame(until)
