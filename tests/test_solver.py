@@ -72,6 +72,12 @@ def test_undiscounted_values_are_unbounded_in_just_the_right_states(states, valu
     assert solve(table_of(states), 1).v == approx(values)
 
 
+def test_a_loop_that_wins_only_in_the_limit_is_found():
+    """At γ 1 − 1e-7 the end is still better, and under that policy the two actions look equal."""
+    table = table_of([[[(1, END, -1 - 2e-8)], [(1, 1, -2)]], [[(1, 0, 2)]]])
+    assert solve(table, 1).v == approx([-1, 1], abs=1e-12, rel=0)
+
+
 def test_a_walled_off_pocket_leaves_the_rest_exact():
     table = grid("S . G # . .", step_reward=-1).table
     assert solve(table, 1).v == approx([0, 1, 0, 0, -inf, -inf])
