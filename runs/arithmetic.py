@@ -56,7 +56,7 @@ def last_updates(run: Run, withheld: bool) -> list[Update]:
     hidden: set[int] = set()
     for note in run.latest_updates():
         entry, next_entry = int(note["entry"]), int(note["next_entry"])
-        ended = bool(note["discount"] != note["gamma"])
+        ended = not table.playable[note["next_state"]]
         terms: dict[str, float | None] = {
             "alpha": float(note["alpha"]),
             "gamma": float(note["gamma"]),

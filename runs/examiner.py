@@ -70,21 +70,26 @@ class Examiner:
             news = True
         return news
 
-    def keep_up(self, run: Run, checks: Series[Check], withheld: bool) -> float:
-        """Start whatever work is due. Returns the seconds until more will be."""
+    def keep_up(
+        self, run: Run, checks: Series[Check], shown: Callable[[], Learned], moment: object
+    ) -> float:
+        """Start whatever work is due; `moment` changes when `shown` does.
+
+        Returns the seconds until more will be.
+        """
         question, answer = _question_of(run), self.answer(run)
         if answer is None and question != self._question:
             self._question = question
             self._solving = self._start(partial(self._solve, question, self._answer))
         elif answer and self._solving:
             self.stop()
-        moment = id(checks), question, run.steps, int(run.agent.update_count[0])
-        if answer is None or withheld or self._checking or moment == self._checked:
+        moment = id(checks), question, moment
+        if answer is None or self._checking or moment == self._checked:
             return math.inf
         if (rest := self._rest_until - time.monotonic()) > 0:
             return rest
         self._checked = moment
-        self._checking = self._start(partial(_check, run.steps, run.learned(), answer)), checks
+        self._checking = self._start(partial(_check, shown(), answer)), checks
         return math.inf
 
     def _start(self, work: Callable[[], T]) -> Future[T]:
@@ -110,10 +115,10 @@ def _question_of(run: Run) -> Question:
     return Question(run.world, run.setup.method.target_epsilon(run.setup.values))
 
 
-def _check(step: int, learned: Learned, answer: Answer) -> tuple[Check, float]:
+def _check(learned: Learned, answer: Answer) -> tuple[Check, float]:
     """A point for the curves, and the time before which no other should be made."""
     began = time.monotonic()
     distance = learned.distance(answer.exact, answer.reachable)
-    check = Check(step, distance, learned.greedy_value(), answer.optimal_value)
+    check = Check(learned.step, distance, learned.greedy_value(), answer.optimal_value)
     took = time.monotonic() - began
     return check, began + max(took / CHECKS_SHARE_OF_A_CORE, SECONDS_BETWEEN_CHECKS)

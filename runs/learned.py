@@ -14,6 +14,7 @@ from .setup import Setup
 @dataclass(frozen=True, eq=False)
 class Learned:
     setup: Setup
+    step: int
     values: Floats
     """A copy of the agent's table, so another thread may read it."""
 

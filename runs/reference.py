@@ -6,8 +6,8 @@ from .setup import all_settings
 INTRODUCTION = """\
 # Settings
 
-Set them in the page, with `--set NAME=VALUE`, or in a [world file](worlds.md). A world may bring its
-own values in place of these defaults.
+Set them in the page, with `--set NAME=VALUE`, or in a [world file](worlds.md). A world may bring
+its own values in place of these defaults.
 
 | Name | Meaning | Range | Default | Agents |
 | --- | --- | --- | --- | --- |"""

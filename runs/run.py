@@ -58,21 +58,17 @@ class Run:
     def episodes(self) -> int:
         return int(self.now["episodes"])
 
-    def returns(self) -> Floats:
+    def returns(self, count: int = RETURNS_KEPT) -> Floats:
         """The undiscounted returns of the latest episodes."""
-        return latest(self.history.returns, self.episodes, RETURNS_KEPT)
+        return latest(self.history.returns, self.episodes, count)
 
     def latest_updates(self) -> np.ndarray:
         """The terms of each update since the latest step began."""
         count = int(self.agent.update_count[0])
         return latest(self.agent.updates, count, count - int(self.now["updates_before"]))
 
-    def learned(self, before_latest: bool = False) -> Learned:
-        values = self.agent.values.copy()
-        if before_latest:
-            for update in self.latest_updates()[::-1]:
-                values[update["entry"]] = update["old"]
-        return Learned(self.setup, values)
+    def learned(self) -> Learned:
+        return Learned(self.setup, self.steps, self.agent.values.copy())
 
     def advance(self, steps: int = ENDLESS, episodes: int = ENDLESS) -> None:
         """Learn for this many more steps or episodes, whichever are done first."""
@@ -131,6 +127,7 @@ class Run:
 
     def _cut_episode(self) -> None:
         if self.now["episode_steps"] > 0:
+            self.now["updates_before"] = self.agent.update_count[0]
             self._call(0, cut=True)
 
     def _begin_episode(self) -> None:

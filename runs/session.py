@@ -1,9 +1,11 @@
 """One person's work: the run on screen, the runs before it, and how they are looking at it."""
 
 import copy
+import math
 import secrets
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
@@ -13,6 +15,7 @@ from ..worlds.grid import Grid
 from .curves import Curves
 from .edits import Edit, Move, SetValue
 from .examiner import Examiner
+from .learned import Learned
 from .playback import Playback
 from .run import Run
 from .setup import Setup
@@ -49,12 +52,12 @@ class Attempt:
 class Session:
     def __init__(self, setup: Setup, wake: Callable[[], None]) -> None:
         self.current = Attempt(Run(setup))
-        self.earlier: deque[Attempt] = deque(maxlen=EARLIER_RUNS_KEPT)
+        self.earlier: deque[Attempt] = deque()
         self.playback = Playback()
         self.examiner = Examiner(wake)
         self.look = Look(layer=_first_layer(setup.world))
         self._wake = wake
-        self._revealed: object = None
+        self._before_results: Learned | None = None
 
     @property
     def run(self) -> Run:
@@ -62,29 +65,45 @@ class Session:
 
     @property
     def withheld(self) -> bool:
-        """Whether the latest update's result is being kept from the class."""
-        return (
-            self.look.hide_results
-            and self._revealed != self._moment()
-            and len(self.run.latest_updates()) > 0
-        )
+        """Whether the latest results are being kept from the class."""
+        return self.look.hide_results and self._before_results is not None
+
+    def shown(self) -> Learned:
+        """What the class may see: while results are withheld, the table from before them."""
+        if self._before_results and self.withheld:
+            return replace(self._before_results, setup=self.run.setup)
+        return self.run.learned()
 
     @property
     def has_work(self) -> bool:
         return self.current.has_work or bool(self.earlier)
 
     def reveal(self) -> None:
-        self._revealed = self._moment()
+        self._before_results = None
 
     def step(self) -> None:
         self.playback.pause()
-        self.run.advance(1)
+        with self._withholding():
+            self.run.advance(1)
+
+    def play_on(self) -> float:
+        """Give the playback a turn. Returns the seconds until it wants another."""
+        if not self.playback.moving:
+            return math.inf
+        with self._withholding():
+            return self.playback.turn(self.run)
+
+    def examine(self) -> float:
+        """Keep the exact answer and the curves current. Returns the seconds until more is due."""
+        moment = self.run.steps, self.run.agent.update_count[0], self.withheld
+        return self.examiner.keep_up(self.run, self.current.curves.checks, self.shown, moment)
 
     def edit(self, edit: Edit) -> None:
         if isinstance(edit, SetValue) and not self.run.setup.declaration(edit.name).live:
             self._begin(self.run.setup.with_value(edit))
             return
-        self.run.apply(edit)
+        with self._withholding():
+            self.run.apply(edit)
         self.current.curves.mark(self.run, edit)
         if isinstance(edit, Move):
             self.playback.pause()
@@ -113,7 +132,7 @@ class Session:
             Attempt(attempt.run.copy(), copy.deepcopy(attempt.curves))
             for attempt in (self.current, *self.earlier)
         )
-        twin.earlier = deque(earlier, maxlen=EARLIER_RUNS_KEPT)
+        twin.earlier = deque(earlier)
         twin.playback, twin.examiner = copy.deepcopy(self.playback), Examiner(self._wake)
         return twin
 
@@ -122,13 +141,27 @@ class Session:
 
     def _show(self, attempt: Attempt, keep: Callable[[Attempt], None]) -> None:
         if self.current.has_work:
+            for world in self.run.first_setup.world, self.run.world:
+                if world.terrain is not attempt.run.world.terrain:
+                    world.drop_table()
             keep(self.current)
+        if len(self.earlier) > EARLIER_RUNS_KEPT:
+            # The oldest goes, but one that has learned never goes before one that has not.
+            self.earlier.remove(min(self.earlier, key=lambda each: each.run.steps > 0))
         self.current = attempt
         self.playback.pause()
+        self.reveal()
         self.look = replace(self.look, inspected=None)
 
-    def _moment(self) -> object:
-        return self.current.number, int(self.run.agent.update_count[0])
+    @contextmanager
+    def _withholding(self) -> Iterator[None]:
+        """Wraps whatever may update the table."""
+        run = self.run
+        before = run.learned() if self.look.hide_results else None
+        moment = run.steps, run.agent.update_count[0]
+        yield
+        if (run.steps, run.agent.update_count[0]) != moment:
+            self._before_results = before if len(run.latest_updates()) else None
 
 
 def _first_layer(world: Grid) -> Layer:

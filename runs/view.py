@@ -46,6 +46,7 @@ class View:
     """The run that is one click away."""
     steps: int
     episodes: int
+    last_return: float | None
     state: int
     moving: bool
     speed: float | None
@@ -67,7 +68,7 @@ class View:
 def describe(session: Session) -> tuple[View, dict[str, np.ndarray]]:
     run, look, withheld = session.run, session.look, session.withheld
     world, method, playback = run.world, run.setup.method, session.playback
-    learned = run.learned(before_latest=withheld)
+    learned = session.shown()
     answer = session.examiner.answer(run)
     exact = answer.exact if answer else None
     layer, scale = layer_arrays(look, learned, exact, run.history.visits)
@@ -90,6 +91,7 @@ def describe(session: Session) -> tuple[View, dict[str, np.ndarray]]:
         earlier=_earlier(session),
         steps=run.steps,
         episodes=run.episodes,
+        last_return=float(run.returns(1)[0]) if run.episodes else None,
         state=int(run.now["state"]),
         moving=playback.moving,
         speed=playback.speed,
@@ -134,6 +136,4 @@ def _trail(session: Session) -> np.ndarray:
 
 def _curves(session: Session) -> dict[str, np.ndarray]:
     checks = np.array(session.current.curves.checks.points, np.float64).reshape(-1, 4)
-    if session.withheld:
-        checks = checks[checks[:, 0] < session.run.steps]
     return {"returns": np.stack(return_curve(session.run)), "checks": checks.T}

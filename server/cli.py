@@ -106,6 +106,8 @@ def train(arguments: Namespace) -> None:
         with_live_value(setup, change)  # refuse a bad one now, not an hour in
     limits = {name: n for name in Budget._fields if (n := getattr(arguments, name)) is not None}
     budget = Budget(**limits) if limits or arguments.script is not None else Budget(DEFAULT_STEPS)
+    if late := [made.step for made in edits if made.step > budget.steps]:
+        raise InputError(f"--at {late[0]} comes after the last step, {budget.steps}")
     run = Run(setup)
     with printing.progress_bar("Learning") as progress:
         seconds = train(run, budget, edits, arguments.script, progress)

@@ -3,7 +3,6 @@
 import asyncio
 from contextlib import suppress
 from functools import partial
-from urllib.parse import urlsplit
 
 from fastapi import WebSocket, WebSocketDisconnect
 
@@ -18,7 +17,7 @@ MOST_MESSAGES_WAITING = 256
 async def converse(socket: WebSocket, sessions: Sessions, scheduler: Scheduler) -> None:
     # Any page that the user has open may try this socket. Scripts send no Origin.
     origin = socket.headers.get("origin")
-    if origin is not None and urlsplit(origin).netloc != socket.headers["host"]:
+    if origin is not None and origin.partition("://")[2] != socket.headers["host"]:
         await socket.close()
         return
     await socket.accept()

@@ -42,7 +42,7 @@ class Sessions:
         viewer = self._open.pop(key, None)
         if viewer is None:  # the server is stopping, and has closed them all
             return
-        viewer.turn()  # its last commands still count
+        viewer.finish()
         self._scheduler.turns.remove(viewer.turn)
         viewer.session.examiner.stop()
         self._closed[key] = viewer.session, time.time()

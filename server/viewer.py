@@ -15,6 +15,7 @@ from .protocol import MAX_FRAMES_IN_FLIGHT, Command, Drawn, Refusal, encode_fram
 
 FRAMES_A_SECOND = 34
 FRAMES_SHARE_OF_A_CORE = 0.2
+SECONDS_FOR_COMMANDS = 0.02
 SECONDS_TO_AWAIT_THE_ANSWER = 0.012
 
 log = logging.getLogger("bellmap")
@@ -30,7 +31,7 @@ class Viewer:
         self._frames_sent = self._frames_drawn = 0
         self._latest_command = 0
         self._stale = True
-        self._next_frame = 0.0
+        self._next_frame = self._patience = 0.0
         self._was_ready = False
 
     def receive(self, command: Command) -> None:
@@ -41,8 +42,7 @@ class Viewer:
 
     def turn(self) -> float:
         try:
-            self._obey()
-            return min(self._learn(), self._show())
+            return min(self._obey(), self._learn(), self._show())
         except Exception:
             # One session's fault must not stop the thread that all of them share.
             log.exception("a run failed")
@@ -50,10 +50,18 @@ class Viewer:
             self._send(encode_message(Refusal("something failed; the terminal has the details")))
             return math.inf
 
-    def _obey(self) -> None:
+    def finish(self) -> None:
+        """A closing tab's last commands still count."""
+        self._obey(math.inf)
+
+    def _obey(self, seconds: float = SECONDS_FOR_COMMANDS) -> float:
+        # A heap of commands must not keep other tabs, or this one's frames, waiting.
+        deadline = time.monotonic() + seconds
         while self.inbox:
             if needs_compiled_loop(self.inbox[0]) and not is_ready(self.session.run.setup.method):
-                return
+                break
+            if time.monotonic() > deadline:
+                return 0
             command = self.inbox.popleft()
             self._latest_command, self._stale, self._next_frame = command.id, True, 0.0
             try:
@@ -62,18 +70,15 @@ class Viewer:
                 self._send(encode_message(Refusal(str(error), command.id)))
             if command.type == "episode":
                 self._learn()  # so that a short episode is over before the next command
-            if self.session.look.layer == "error":
-                # A small world is solved in a moment, which beats a blank frame at each edit.
-                self._next_frame = time.monotonic() + SECONDS_TO_AWAIT_THE_ANSWER
+        return math.inf
 
     def _learn(self) -> float:
         session, run = self.session, self.session.run
         ready, before = is_ready(run.setup.method), run.steps
-        wait = session.playback.turn(run) if ready else math.inf
+        wait = session.play_on() if ready else math.inf
         self._stale |= session.examiner.collect() or run.steps != before or ready != self._was_ready
         self._was_ready = ready
-        checks = session.current.curves.checks
-        return min(wait, session.examiner.keep_up(run, checks, session.withheld))
+        return min(wait, session.examine())
 
     def _show(self) -> float:
         # A frame is made only when it can be sent, so none grows old in a buffer.
@@ -82,7 +87,14 @@ class Viewer:
         began = time.monotonic()
         if began < self._next_frame:
             return self._next_frame - began
-        self._stale = False
+        if self.session.look.layer == "error" and not self.session.examiner.answer(
+            self.session.run
+        ):
+            # A small world is solved in a moment, which beats a blank frame at each edit.
+            self._patience = self._patience or began + SECONDS_TO_AWAIT_THE_ANSWER
+            if began < self._patience:
+                return self._patience - began
+        self._stale, self._patience = False, 0.0
         frame = encode_frame(self._latest_command, *describe(self.session))
         self._frames_sent += 1
         self._send(frame)

@@ -25,7 +25,6 @@ export class CellCard extends HTMLElement {
   #input = find(this, "input", HTMLInputElement);
   #reward = new Field(this.#input);
   #place = findButton(this, "place");
-  #wantsFocus = false;
   /** Set by the first frame that describes `state`. @type {(() => void) | undefined} */
   #refresh;
 
@@ -48,8 +47,12 @@ export class CellCard extends HTMLElement {
   /** @param {boolean} focus whether to begin typing its reward */
   pin(focus) {
     this.classList.add("pinned");
-    this.#wantsFocus = focus;
     this.#refresh?.();
+    if (!focus) return;
+    // At once, so that a quick typist loses no key.
+    setShown(this, true);
+    this.#input.focus({ preventScroll: true });
+    this.#input.select();
   }
 
   unpin() {
@@ -70,15 +73,11 @@ export class CellCard extends HTMLElement {
     this.#refresh = () => this.show(frame, board, room);
     const cell = frame.inspection;
     if (this.state === null) setShown(this, false);
+    else this.#reward.name = `reward.${stateName(frame.world, this.state)}`;
     if (!cell || cell.state !== this.state) return;
     setShown(this, true);
     this.#describe(frame, cell);
     this.#moveBeside(board, cell.state, room);
-    if (this.#wantsFocus) {
-      this.#wantsFocus = false;
-      this.#input.focus({ preventScroll: true });
-      this.#input.select();
-    }
   }
 
   /** @param {Frame} frame @param {Inspection} cell */
@@ -114,7 +113,6 @@ export class CellCard extends HTMLElement {
       kind === Kind.WALL ? "Erase it to make it floor" : "Click to edit its reward",
     );
 
-    this.#reward.name = `reward.${name}`;
     this.#reward.show(frame, cell.reward);
     this.#input.placeholder = String(frame.settings.step_reward);
   }

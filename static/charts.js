@@ -12,7 +12,7 @@ import { colours } from "./palette.js";
 /** @type {Record<string, Chart>} */
 export const CHARTS = {
   return: {
-    latest: ({ returns }) => number(rowOf(returns, 1, 3).at(-1) ?? Number.NaN),
+    latest: ({ last_return }) => (last_return === null ? "" : `last ${number(last_return)}`),
     figure(frame, rem) {
       const [x, y, cut] = [0, 1, 2].map((n) => [...rowOf(frame.returns, n, 3)]);
       const cuts = {
@@ -52,7 +52,7 @@ export const CHARTS = {
         y: unbounded.map((n) => (y[n] < 0 ? 0.05 : 0.95)),
         yaxis: "y2",
         mode: "markers+text",
-        text: unbounded.map((_, n) => (n === 0 ? "never reaches an end" : "")),
+        text: unbounded.map((_, n) => (n === 0 ? "no end reached" : "")),
         textposition: `${y[unbounded[0]] < 0 ? "top" : "bottom"} ${x[unbounded[0]] > frame.steps / 2 ? "left" : "right"}`,
         textfont: { color: colours.danger },
         marker: { symbol: "line-ns", size: 5, line: { width: 2, color: colours.danger } },

@@ -21,7 +21,11 @@ export class Field {
       this.#typing = true;
     };
     input.onchange = input.onblur = () => this.commit();
-    input.onkeydown = ({ key }) => key === "Escape" && this.#abandon();
+    input.addEventListener("keydown", ({ key }) => {
+      if (key === "Escape") this.#abandon();
+      // Hand the keys back, so that the arrows drive the agent again.
+      if ((key === "Escape" || key === "Enter") && !input.form) input.blur();
+    });
   }
 
   commit() {
@@ -43,7 +47,10 @@ export class Field {
   show(frame, value) {
     if (this.#typing || !reflects(frame, this.#sent)) return false;
     const text = value === null ? "" : editable(value);
-    if (this.#input.value !== text) this.#input.value = text;
+    if (this.#input.value !== text) {
+      this.#input.value = text;
+      if (document.activeElement === this.#input) this.#input.select();
+    }
     this.#input.defaultValue = text;
     return true;
   }

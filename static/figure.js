@@ -37,7 +37,7 @@ export function drawFigure(pen, board, frame, moving, cursor) {
   drawNumbers(pen, board, frame);
   drawMarkings(pen, board, frame);
   const latest = frame.updates.at(-1);
-  if (slow && latest && board.size >= 56)
+  if (slow && latest && hasCornerWords(board, frame))
     drawBadge(pen, board, latest.entered, latest.terms.reward ?? 0, colours.reward);
   if (cursor !== null)
     pen.box(board.at(cursor), board.size, board.size, { stroke: colours.ink, width: 2 });

@@ -13,6 +13,8 @@ const listeners = [];
 let socket;
 /** Frames that have arrived since the last was drawn. @type {ArrayBuffer[]} */
 let waiting = [];
+/** Commands given before the first connection. @type {string[]} */
+const early = [];
 let lastCommand = 0;
 let firstCommandOfThisSocket = 1;
 
@@ -24,12 +26,13 @@ export function onFrame(listener) {
 /** @param {Command} command @returns {number} its id, to give to `reflects` */
 export function send(command) {
   const text = JSON.stringify({ ...command, id: lastCommand + 1 });
-  if (socket?.readyState !== WebSocket.OPEN) return 0;
+  if (document.body.classList.contains("offline")) return 0;
   if (new TextEncoder().encode(text).length > MAX_COMMAND_BYTES) {
     complain("That is larger than the page's limit of 1 MB. Open it with bellmap serve FILE.");
     return 0;
   }
-  socket.send(text);
+  if (socket?.readyState === WebSocket.OPEN) socket.send(text);
+  else early.push(text);
   return ++lastCommand;
 }
 
@@ -44,6 +47,9 @@ export function connect() {
   address.searchParams.set("session", sessionStorage.getItem("session") ?? "");
   socket = new WebSocket(address);
   socket.binaryType = "arraybuffer";
+  socket.onopen = () => {
+    for (const text of early.splice(0)) socket?.send(text);
+  };
   socket.onmessage = ({ data }) => {
     if (typeof data === "string") hear(JSON.parse(data));
     else if (waiting.push(data) === 1) requestAnimationFrame(draw);

@@ -6,7 +6,9 @@ const lasting = find(document, "notice-board .lasting", HTMLElement);
 const passing = find(document, "notice-board .passing", HTMLElement);
 let timer = 0;
 
-passing.onclick = () => setShown(passing, false);
+// Whatever the person does next, the complaint has been read.
+for (const type of ["pointerdown", "input", "drop"])
+  document.addEventListener(type, () => setShown(passing, false));
 
 /** @param {string} text empty once there is nothing to say */
 export function announce(text) {

@@ -37,6 +37,7 @@
  * @property {string | null} earlier
  * @property {number} steps
  * @property {number} episodes
+ * @property {number | null} last_return
  * @property {number} state
  * @property {boolean} moving
  * @property {number | null} speed

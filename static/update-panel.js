@@ -47,7 +47,7 @@ export class UpdatePanel extends HTMLElement {
 }
 
 /** @param {Frame} frame @returns {(Node | string)[]} */
-function storyOf({ move, world, waiting }) {
+function storyOf({ move, world, updates, waiting }) {
   if (!move)
     return ["Press Step or Play, or drive with the arrow keys. Click a cell to edit its reward."];
   const [from, entered, next] = [move.state, move.entered, move.next_state].map((state) =>
@@ -65,6 +65,9 @@ function storyOf({ move, world, waiting }) {
       entered === next ? ` and reached ${next}.` : `, entered ${entered} and was sent to ${next}.`;
   if (move.finish === "ended") story += " An end is worth\u00a00.";
   else if (move.finish === "cut") story += " The step limit cuts the episode.";
-  else if (waiting) story += " Its update waits for the next action.";
+  else if (waiting)
+    story += updates.length
+      ? " That completes the move before it:"
+      : " Its update waits for the next action.";
   return [...tags, story];
 }

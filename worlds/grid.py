@@ -76,6 +76,11 @@ class Grid:
             "max_steps": self.max_steps or 100 * len(self.cell_rewards),
         }
 
+    def drop_table(self) -> None:
+        """Free the table's memory. It is made again if it is needed."""
+        for holder in self, self.terrain:
+            vars(holder).pop("table", None)
+
     def states(self) -> list[int]:
         """Every state that users know of: all but the walls."""
         return np.flatnonzero(~self.terrain.wall).tolist()

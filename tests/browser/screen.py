@@ -54,9 +54,8 @@ class Screen:
         return self.page.locator(f"input[type=number][name={name}]")
 
     def type(self, name, value):
-        self.field(name).fill(str(value))
-        self.field(name).press("Enter")
-        self.page.evaluate("document.activeElement.blur()")
+        self.field(name).select_text()
+        self.page.keyboard.type(f"{value}\n")
 
     def choose(self, menu, name):
         before = self.page.evaluate("drawn.run")

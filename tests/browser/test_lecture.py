@@ -35,8 +35,7 @@ def test_changing_a_reward_during_play_turns_the_arrows(screen):
     steps = screen.step_count()
 
     screen.page.mouse.click(*screen.place_of(3))
-    expect(screen.field("reward")).to_have_value("-10")
-    screen.type("reward", 50)
+    screen.page.keyboard.type("50\n")
     screen.wait_for_arrows(1, "S")
     screen.wait_for_arrows(0, "E")
     assert screen.page.locator("canvas").screenshot() != before
@@ -51,6 +50,12 @@ def test_the_next_update_uses_a_slider_that_was_just_moved(screen):
     screen.keys("ArrowUp")
     expect(screen.updates().locator(".result")).to_have_text("−2.5")
     expect(screen.field("alpha")).to_have_value("0.5")
+
+
+def test_after_typing_a_value_the_arrows_drive_again(screen):
+    screen.type("bump_reward", -20)
+    screen.keys("ArrowUp")
+    expect(screen.updates().locator(".result")).to_have_text("−2")
 
 
 def test_a_hidden_result_is_nowhere_until_the_clicker_reveals_it(screen):
