@@ -42,7 +42,8 @@ class Viewer:
 
     def turn(self) -> float:
         try:
-            return min(self._obey(), self._learn(), self._show())
+            # A command's frame goes out before the next slice of learning, not after it.
+            return min(self._obey(), self._show(), self._learn(), self._show())
         except Exception:
             # One session's fault must not stop the thread that all of them share.
             log.exception("a run failed")

@@ -7,7 +7,10 @@ import { onThemeChange } from "./palette.js";
 
 /** @typedef {{react: (plot: HTMLElement, data: object[], layout: object, config: object) => unknown}} Plotly */
 
-const PLAYING_GAP_MS = 150;
+/** A redraw takes longer than a frame, so it gives way to a hand on a slider. */
+const HAND_REST_MS = 200;
+const LONGEST_GAP_MS = 2000;
+const PLAYING_GAP_MS = 200;
 const PAUSED_GAP_MS = 30;
 
 export class CurvePanel extends HTMLElement {
@@ -24,6 +27,8 @@ export class CurvePanel extends HTMLElement {
   #plotly;
   #timer = 0;
   #content = "";
+  #touchedAt = -Infinity;
+  #drawnAt = 0;
 
   connectedCallback() {
     onFrame((frame) => {
@@ -40,6 +45,9 @@ export class CurvePanel extends HTMLElement {
       ]);
       if (content !== this.#content) this.#outdate();
       this.#content = content;
+    });
+    document.addEventListener("input", () => {
+      this.#touchedAt = performance.now();
     });
     onThemeChange(() => this.#outdate());
     new ResizeObserver(() => this.#outdate()).observe(this);
@@ -70,6 +78,10 @@ export class CurvePanel extends HTMLElement {
     this.#timer = 0;
     const [chart] = this.#stale;
     if (!chart || !this.#frame || !this.#plotly) return;
+    const now = performance.now();
+    if (now < this.#touchedAt + HAND_REST_MS && now < this.#drawnAt + LONGEST_GAP_MS)
+      return this.#plan();
+    this.#drawnAt = now;
     this.#stale.delete(chart);
     const { data, layout } = chart.figure(
       this.#frame,

@@ -6,6 +6,7 @@ import { decodeFrame, MAX_COMMAND_BYTES } from "./protocol.js";
 /** @import {Command, Frame, Message} from "./protocol.js" */
 
 const RETRY_MS = 700;
+const LONGEST_SKIP_MS = 50;
 
 /** @type {((frame: Frame) => void)[]} */
 const listeners = [];
@@ -15,6 +16,7 @@ let socket;
 let waiting = [];
 /** Commands given before the first connection. @type {string[]} */
 const early = [];
+let drawnAt = 0;
 let lastCommand = 0;
 let firstCommandOfThisSocket = 1;
 
@@ -76,5 +78,9 @@ function draw() {
   if (!newest || socket?.readyState !== WebSocket.OPEN) return;
   for (const _ of waiting.splice(0)) socket.send('{"type":"drawn"}');
   const frame = decodeFrame(newest);
+  // Painting a frame that a command has just outdated would hold up the one that answers it.
+  const now = performance.now();
+  if (frame.moving && !reflects(frame, lastCommand) && now < drawnAt + LONGEST_SKIP_MS) return;
+  drawnAt = now;
   for (const listener of listeners) listener(frame);
 }

@@ -1,5 +1,6 @@
 """The outcome table: the one form to which every finite world compiles."""
 
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -62,6 +63,9 @@ class OutcomeTable(NamedTuple):
         return np.repeat(by_state, np.diff(self.first_pair))
 
     def row_max(self, by_pair: Floats) -> Floats:
+        width = int(self.first_pair[1])
+        if width <= 8 and (np.diff(self.first_pair) == width).all():  # as on a grid; far quicker
+            return reduce(np.maximum, by_pair.reshape(-1, width).T).copy()
         return np.maximum.reduceat(by_pair, self.first_pair[:-1])
 
     def row_sum(self, by_pair: NDArray) -> Floats:

@@ -93,7 +93,7 @@ class Screen:
 
     def table(self):
         """The entries of the table on screen that are not zero, by state and heading."""
-        rows = self.page.locator("q-table tr").all_inner_texts()
+        rows = self.page.locator("q-table table").inner_text().splitlines()
         (_, *headings), *rows = (row.split("\t") for row in rows)
         return {
             (state, heading): float(text.replace("−", "-"))

@@ -98,7 +98,7 @@ def test_a_painted_wall_blocks_the_agent_and_keeps_what_it_learned(screen):
     screen.wait_for("drawn.look.table")
     screen.drag(0, 3)
     screen.keys("ArrowLeft")
-    expect(screen.story).to_contain_text("bumped")
+    expect(screen.story).to_contain_text("west in 2 and bumped")
     assert screen.table() == {("2", "N"): -0.5, ("2", "W"): -0.5}
 
 
