@@ -10,7 +10,7 @@ from bellmap.runs.edits import Move, Paint, Place, SetValue
 from bellmap.runs.run import Run
 from bellmap.runs.setup import Setup
 from bellmap.worlds.errors import InputError
-from bellmap.worlds.grid_file import read_grid
+from bellmap.worlds.formats.toml_world import read_toml
 from bellmap.worlds.loading import load_world
 from bellmap.worlds.table import OutcomeTable
 
@@ -21,7 +21,7 @@ END = None
 def grid(rows, cells="", **settings):
     """A world from a map whose rows are separated by `/`."""
     lines = [f"{name} = {value!r}" for name, value in settings.items()]
-    return read_grid("\n".join([*lines, 'map = """', *rows.split("/"), '"""', cells]), "test.toml")
+    return read_toml("\n".join([*lines, 'map = """', *rows.split("/"), '"""', cells]), "test.toml")
 
 
 def random_grid(seed, side=5, **settings):
@@ -67,7 +67,10 @@ def table_of(states):
         moved=indices(0 for _ in outcomes),
         reward_index=indices(range(len(outcomes))),
         rewards=np.array([reward for _, _, reward in outcomes], np.float64),
+        noise=np.zeros(0),
+        whole_noise=False,
         starts=indices([0]),
+        start_cumulative=np.ones(1),
     )
 
 

@@ -8,7 +8,7 @@ from pytest import approx
 
 import bellmap.worlds
 from bellmap.worlds.errors import InputError
-from bellmap.worlds.grid_file import read_grid
+from bellmap.worlds.formats.toml_world import read_toml
 from bellmap.worlds.loading import load_world
 
 CAT = (Path(bellmap.worlds.__file__).parent / "catalog" / "cat.toml").read_text("utf-8")
@@ -20,7 +20,7 @@ def square(side):
 
 
 def test_only_a_map_is_required():
-    world = read_grid('map = "S . G"', "corridor.toml")
+    world = read_toml('map = "S . G"', "corridor.toml")
     assert world.name == "corridor"
     defaults = {"gamma": 0.9, "slip": 0, "step_reward": 0, "bump_reward": 0, "max_steps": 300}
     assert world.values == defaults
@@ -154,7 +154,7 @@ def test_a_map_past_the_limit_is_refused(rows):
 def test_a_vast_map_is_refused_before_it_is_parsed():
     text = 'gamma = not TOML\nmap = """\n' + (". " * 2_000 + "\n") * 2_000 + '"""'
     with pytest.raises(InputError, match=r"line 2: .*limit of 500×500 cells"):
-        read_grid(text, "vast.toml")
+        read_toml(text, "vast.toml")
 
 
 def test_a_file_past_the_limit_is_refused(tmp_path):

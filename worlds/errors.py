@@ -14,9 +14,13 @@ def shown(value: object) -> str:
     return text if len(text) <= 60 else f"{text[:57]}..."
 
 
+def listed(names: list[str]) -> str:
+    return ", ".join(names if len(names) <= 30 else [*names[:10], "...", names[-1]])
+
+
 def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     """An error for a name that does not exist, with the likeliest repair."""
     names = list(known)
-    close = get_close_matches(name[:60].lower(), names, n=1)
-    hint = f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(names)}"
+    close = get_close_matches(name[:60].lower(), names[:2000], n=1)
+    hint = f"did you mean {close[0]!r}?" if close else f"choose from {listed(names)}"
     return InputError(f"unknown {kind} {shown(name)}; {hint}")

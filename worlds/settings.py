@@ -1,21 +1,30 @@
 """How a setting is declared. Controls, validation, `--set` and the reference all read this."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
-from .errors import InputError, shown
+from .errors import InputError, shown, unknown
 
 
 @dataclass(frozen=True)
 class Setting:
     name: str
+    """With a dot, as in `reward.STATE`, it stands for a whole family."""
     label: str
     help: str
-    low: float
-    high: float
-    default: float | None
+    low: float = 0
+    high: float = 1
+    default: float | str | None = None
     """None where the default follows from something else; `help` says what."""
     symbol: str = ""
     whole: bool = False
+    choices: tuple[str, ...] = ()
+    """The words that it takes, where it is no number."""
+    text: str = ""
+    """What it takes, where that is neither a number nor a choice."""
+    when: tuple[str, ...] = ()
+    """A choice, and those of its values under which this setting applies."""
     live: bool = True
     """Whether it can change mid-run. Changing any other begins a new run."""
     folded: bool = False
@@ -23,18 +32,36 @@ class Setting:
 
     @property
     def range(self) -> str:
+        if self.choices or self.text:
+            return self.text or f"{', '.join(self.choices[:-1])} or {self.choices[-1]}"
         kind = "a whole number" if self.whole else "a number"
-        return f"{kind} from {self.low:,.0f} to {self.high:,.0f}"
+        return f"{kind} from {self.low:,.15g} to {self.high:,.15g}"
 
-    def check(self, value: object) -> float:
-        """The value, which may be typed text, as a number in range."""
+    def check(self, value: object) -> Any:  # noqa: ANN401
+        """The value, which may be typed text, as a number in range or one of the choices."""
+        typed = str(value).strip()
+        if self.text:
+            return typed
+        if self.choices:
+            if (word := typed.lower().replace("_", "-")) not in self.choices:
+                raise InputError(f"{self.name} must be {self.range}, not {shown(value)}")
+            return word
         try:
-            number = float(str(value).replace("−", "-"))
+            number = float(typed.replace("−", "-"))
         except ValueError:
             raise InputError(f"{self.name} must be {self.range}, not {shown(value)}") from None
         if not self.low <= number <= self.high or (self.whole and not number.is_integer()):
             raise InputError(f"{self.name} must be {self.range}, not {number:.15g}")
         return int(number) if self.whole else number
+
+
+def find_setting(name: str, settings: Iterable[Setting]) -> Setting:
+    """The declaration of this name, or of its family."""
+    by_name = {setting.name: setting for setting in settings}
+    for declared, setting in by_name.items():
+        if name.partition(".")[:2] == declared.partition(".")[:2]:
+            return setting
+    raise unknown("setting", name, by_name)
 
 
 MAX_REWARD = 1e9
@@ -49,14 +76,13 @@ GAMMA = Setting(
     symbol="γ",
     label="discount",
     help="What a reward one step later is worth now.",
-    low=0,
-    high=1,
     default=0.9,
 )
 MAX_STEPS = Setting(
     name="max_steps",
     label="step limit",
-    help="An episode is cut after this many steps; by default, 100 for each state.",
+    help="An episode is cut after this many steps: by default, 100 for each state. "
+    "A world with no end has no limit by default.",
     low=1,
     high=1e12,
     default=None,
@@ -64,22 +90,29 @@ MAX_STEPS = Setting(
     folded=True,
 )
 
-# These two belong to the learners. They are declared here because a world may suggest values.
+# These belong to the learners. They are declared here because a world may suggest values.
 ALPHA = Setting(
     name="alpha",
     symbol="α",
     label="learning rate",
     help="How far an update moves a value toward its target.",
-    low=0,
-    high=1,
     default=0.1,
+    when=("step_size", "constant"),
+)
+STEP_SIZE = Setting(
+    name="step_size",
+    label="step size",
+    help="The constant α, or 1/k at an entry's k-th update, which averages its targets.",
+    choices=("constant", "1/k"),
+    default="constant",
+    folded=True,
 )
 EPSILON = Setting(
     name="epsilon",
     symbol="ε",
     label="exploration",
     help="The chance of a random action in place of the best one.",
-    low=0,
-    high=1,
     default=0.1,
+    when=("exploration", "epsilon-greedy", "decaying"),
 )
+SUGGESTIBLE = (ALPHA, STEP_SIZE, EPSILON)

@@ -12,6 +12,9 @@ Indices = NDArray[np.uint32]
 """Unsigned, which spares compiled code a test for negative indices on every read."""
 
 
+MAX_OUTCOMES = 5_000_000
+
+
 class OutcomeTable(NamedTuple):
     """States own runs of state-action *pairs*, and pairs own runs of *outcomes*.
 
@@ -37,12 +40,21 @@ class OutcomeTable(NamedTuple):
     entered: Indices
     """The cell that was stepped on. It differs from `next_state` at a cliff."""
     moved: Indices
-    """The action that was really carried out. It differs from `action` after a slip."""
+    """The way that was taken: a grid's direction, which a slip changes, or a graph's edge."""
     reward_index: Indices
     # What the outcomes pay. Editing a reward replaces this array alone.
     rewards: Floats
-    # Episodes begin in one of these states, each as likely as the others.
+    noise: Floats
+    """The size of each reward's noise; empty in a world that has none."""
+    whole_noise: bool
+    """Whether noise is a whole number up to that size, or else normal with that deviation."""
+    # The states in which episodes begin, and the running sum of their chances.
     starts: Indices
+    start_cumulative: Floats
+
+    @property
+    def start_chances(self) -> Floats:
+        return np.diff(self.start_cumulative, prepend=0)
 
     @property
     def n_states(self) -> int:
@@ -85,3 +97,8 @@ class OutcomeTable(NamedTuple):
     def lookahead(self, values: Floats, gamma: float) -> Floats:
         """Q from V: one Bellman backup of every pair."""
         return self.expect_reward() + gamma * self.expect_next(values)
+
+
+def firsts(counts: NDArray) -> Indices:
+    """Where each of some runs begins, given their lengths, and where the last one stops."""
+    return np.concatenate([[0], counts.cumsum()]).astype(np.uint32)

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .errors import InputError
-from .table import Flags, OutcomeTable
+from .table import Flags, OutcomeTable, firsts
 
-ACTIONS = ("N", "E", "S", "W")
-OFFSETS = np.array([(-1, 0), (0, 1), (1, 0), (0, -1)])
+DIRECTIONS = ("N", "E", "S", "W", "NE", "SE", "SW", "NW")
+OFFSETS = np.array([(-1, 0), (0, 1), (1, 0), (0, -1), (-1, 1), (1, 1), (1, -1), (-1, -1)])
 MAX_SIDE = 500
 
 NOWHERE = -1
@@ -27,8 +27,13 @@ class Terrain:
     end: Flags
     start: Flags
     sends_to: NDArray[np.int32]
-    """Where entering a cell puts the agent: a state, `THE_START` or, mostly, `NOWHERE`."""
-    slip: float
+    """Where a cell puts the agent: a state, `THE_START` or, mostly, `NOWHERE`."""
+    slip: float = 0.0
+    moves: int = 4
+    wind: tuple[int, ...] = ()
+    """By column, the cells that a move from there is blown upward; empty for none."""
+    on_leaving: bool = False
+    """Whether a cell acts when it is left. An end then has one action, which exits."""
 
     def __post_init__(self) -> None:
         starts = np.count_nonzero(self.start)
@@ -42,50 +47,101 @@ class Terrain:
     @cached_property
     def open(self) -> Flags:
         """The cells on which an agent can stand."""
-        return ~self.wall & ~self.end & (self.sends_to == NOWHERE)
+        return ~self.wall & (self.on_leaving | (~self.end & (self.sends_to == NOWHERE)))
 
     @cached_property
     def table(self) -> OutcomeTable:
-        """The outcomes. Their rewards are indexed by cell entered, then a bump, then nothing."""
+        """The outcomes. Their rewards are indexed by cell, then nothing, then the bumps."""
         size = self.height * self.width
-        bump, nothing = size, size + 1
-        playable = ~self.wall & ~self.end
+        nothing, bump = size, size + 1
+        playable = ~self.wall & (self.on_leaving | ~self.end)
         starts = np.flatnonzero(self.start)
+        target = np.where(self.sends_to == THE_START, starts[0], self.sends_to)
 
         # What a move in each direction does, by state and direction.
         here = np.arange(size)[:, None]
-        row = here // self.width + OFFSETS[:, 0]
-        column = here % self.width + OFFSETS[:, 1]
-        inside = (row >= 0) & (row < self.height) & (column >= 0) & (column < self.width)
-        ahead = np.where(inside, row * self.width + column, here)
-        moves = inside & ~self.wall[ahead] & playable[:, None]
-        entered = np.where(moves, ahead, here)
-        sent = np.where(self.sends_to == THE_START, starts[0], self.sends_to)[entered]
-        next_state = np.where(moves & (sent != NOWHERE), sent, entered)
-        reward_index = np.where(moves, entered, np.where(playable[:, None], bump, nothing))
+        entered, bumped = self._travel()
+        entered = np.where((self.wall | self.end)[:, None], here, entered)
+        if self.on_leaving:
+            sent = (target != NOWHERE)[:, None]
+            entered = next_state = np.where(sent, target[:, None], entered)
+            ends = np.broadcast_to((self.wall | self.end)[:, None], entered.shape)
+            reward_index = np.where(bumped & ~sent & ~ends, bump + here, here)
+        else:
+            sent = (entered != here) & (target[entered] != NOWHERE)
+            next_state = np.where(sent, target[entered], entered)
+            ends = ~playable[next_state]
+            reward_index = np.where(bumped, bump, entered)
+        reward_index = np.where(playable[:, None], reward_index, nothing)
 
-        # The directions that each action can take: as meant, or veering left or right.
+        # The directions that each action can take: as meant, or a quarter turn left or right.
         chances = np.array([1 - self.slip, self.slip / 2, self.slip / 2])
         turns, chances = np.array([0, -1, 1])[chances > 0], chances[chances > 0]
-        actions = np.arange(len(ACTIONS), dtype=np.uint32)
-        directions = ((actions[:, None] + turns) % len(ACTIONS)).ravel()
-        pairs = size * len(ACTIONS)
+        actions = np.arange(self.moves, dtype=np.uint32)[:, None]
+        directions = (actions // 4 * 4 + (actions + turns) % 4).ravel()
+        pairs = size * self.moves
 
         def by_outcome(by_direction: NDArray, dtype: type = np.uint32) -> NDArray:
             return by_direction.astype(dtype).take(directions, axis=1).ravel()
 
-        return OutcomeTable(
-            first_pair=np.arange(size + 1, dtype=np.uint32) * len(ACTIONS),
+        table = OutcomeTable(
+            first_pair=np.arange(size + 1, dtype=np.uint32) * self.moves,
             playable=playable,
-            action=np.tile(actions, size),
+            action=np.tile(actions.ravel(), size),
             first_outcome=np.arange(pairs + 1, dtype=np.uint32) * len(turns),
             probability=np.tile(chances, pairs),
             cumulative=np.tile(chances.cumsum(), pairs),
             next_state=by_outcome(next_state),
-            ends=by_outcome(~playable[next_state], np.bool_),
+            ends=by_outcome(ends, np.bool_),
             entered=by_outcome(entered),
             moved=np.tile(directions.astype(np.uint32), size),
             reward_index=by_outcome(reward_index),
-            rewards=np.zeros(size + 2),
+            rewards=np.zeros(0),
+            noise=np.zeros(0),
+            whole_noise=False,
             starts=starts.astype(np.uint32),
+            start_cumulative=np.arange(1, len(starts) + 1) / len(starts),
+        )
+        return self._with_exits(table) if self.on_leaving and self.end.any() else table
+
+    def _travel(self) -> tuple[NDArray, Flags]:
+        """By state and direction: the cell in which a move stops, and whether it was a bump."""
+        free = np.pad(~self.wall.reshape(self.height, self.width), 1)
+        here = np.arange(self.height * self.width, dtype=np.int32)[:, None]
+        row, column = np.divmod(here, self.width)
+        wind = np.array(self.wind or [0] * self.width)[column]
+        down, across = OFFSETS[: self.moves, 0] - wind, OFFSETS[: self.moves, 1]
+        sign = np.sign(down)
+
+        def can_go(rows: NDArray | int, columns: NDArray | int) -> Flags:
+            return free[row + 1 + rows, column + 1 + columns]
+
+        # The first cell is taken aslant. In a wind, a blocked move slides along what blocks it.
+        aslant = can_go(sign, across)
+        sideways = ~aslant & (wind != 0) & (across != 0) & can_go(0, across)
+        upright = ~aslant & ~sideways & (wind != 0) & can_go(sign, 0)
+        row, column = row + sign * (aslant | upright), column + across * (aslant | sideways)
+        for done in range(1, np.abs(down).max()):
+            row = row + sign * ((np.abs(down) > done) & can_go(sign, 0))
+        entered = row * self.width + column
+        return entered, (entered == here) & ((down != 0) | (across != 0))
+
+    def _with_exits(self, table: OutcomeTable) -> OutcomeTable:
+        """Cut each end's actions down to one, which has one outcome."""
+        turns = int(table.first_outcome[1])
+        exits = table.spread(self.end)
+        pairs = ~exits | (table.action == 0)
+        counts = np.where(exits, pairs, turns)
+        kept = (np.arange(turns) < counts[:, None]).ravel()
+        sure = np.repeat(exits, turns)
+        return table._replace(
+            first_pair=firsts(table.row_sum(pairs)),
+            action=np.where(exits, np.uint32(self.moves), table.action)[pairs],
+            first_outcome=firsts(counts[pairs]),
+            probability=np.where(sure, 1.0, table.probability)[kept],
+            cumulative=np.where(sure, 1.0, table.cumulative)[kept],
+            **{
+                name: getattr(table, name)[kept]
+                for name in ("next_state", "ends", "entered", "moved", "reward_index")
+            },
         )

@@ -30,10 +30,9 @@ class LongRun(NamedTuple):
         beyond = (self.gain == 0) & (np.abs(self.bias) > HORIZON * np.abs(rewards).max())
         return LongRun(np.where(beyond, self.bias / HORIZON, self.gain), self.bias)
 
-    def mean_value(self, states: np.ndarray) -> float:
-        gain = self.gain[states]
-        gain = net(gain.mean(keepdims=True), np.abs(gain).mean(keepdims=True))
-        return float(LongRun(gain, self.bias[states].mean(keepdims=True)).values[0])
+    def mean_value(self, states: np.ndarray, chances: Floats) -> float:
+        gain = net(chances @ self.gain[states], chances @ np.abs(self.gain[states]))
+        return float(LongRun(gain, chances @ self.bias[states]).values)
 
 
 def net(total: np.ndarray, magnitude: np.ndarray) -> Floats:

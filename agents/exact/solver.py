@@ -55,7 +55,7 @@ def solve(
     bias, magnitude = problem.backup(answer.bias, gamma)
     q = LongRun(gain, net(bias, magnitude)).values
     return Solution(
-        answer.values, q, _near_best(table, q, TIE * magnitude), answer.mean_value(table.starts)
+        answer.values, q, _near_best(table, q, TIE * magnitude), answer.mean_value(table.starts, table.start_chances)
     )
 
 
@@ -64,7 +64,7 @@ def start_value(table: OutcomeTable, gamma: float, policy: Floats) -> float:
     chain = chain_of(table, policy)
     reached = chain.reachable(table.starts)
     starts = np.flatnonzero(reached).searchsorted(table.starts)
-    return chain.among(reached).evaluate(gamma).mean_value(starts)
+    return chain.among(reached).evaluate(gamma).mean_value(starts, table.start_chances)
 
 
 def reachable_states(table: OutcomeTable) -> Flags:

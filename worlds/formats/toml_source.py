@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from .errors import InputError
+from ..errors import InputError
 
 COMMENT_OR_STRING = r"""#.*|"{3}(?s:.*?)"{3,5}|'{3}(?s:.*?)'{3,5}|"(?:\\.|[^"\\])*+"|'[^']*'"""
 

@@ -10,10 +10,10 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from .errors import InputError, shown, unknown
-from .grid import CELL_REWARD, GRID_SETTINGS, Grid, find_state
-from .settings import ALPHA, EPSILON
-from .terrain import MAX_SIDE, NOWHERE, THE_START, Terrain
+from ..errors import InputError, shown, unknown
+from ..grid import CELL_REWARD, GRID_SETTINGS, Grid, find_state
+from ..settings import ALPHA, EPSILON
+from ..terrain import MAX_SIDE, NOWHERE, THE_START, Terrain
 from .toml_source import TomlSource
 
 T = TypeVar("T")

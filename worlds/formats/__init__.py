@@ -1,0 +1,1 @@
+"""World files: our own TOML, and the forms in which people already have their worlds."""

@@ -1,0 +1,89 @@
+"""Makes a graph from transitions that name their states and actions, as people write them."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from .errors import InputError, shown, unknown
+from .graph import END, Graph, Transitions
+
+MAX_NAME = 100
+CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
+
+
+class Row(NamedTuple):
+    state: str
+    action: str
+    next_state: str
+    probability: float
+    reward: float
+    noise: float = 0.0
+
+
+def read_row(cells: Sequence[object], noise: float = 0.0) -> Row:
+    """A transition from five cells, or six with its noise. Numbers may be typed, or fractions."""
+    if len(cells) not in (5, 6):
+        raise InputError("a transition has a state, action, next state, probability and reward")
+    names = map(_name, cells, Row._fields[:3])
+    return Row(*names, *map(_number, [*cells[3:], noise], Row._fields[3:]))  # pyright: ignore
+
+
+def graph_of(name: str, rows: Sequence[Row], start: Mapping[str, float] | None = None) -> Graph:
+    """By default it starts in the first row's state."""
+    if not rows:
+        raise InputError("there are no transitions")
+    states, actions, ahead, *numbers = zip(*rows, strict=True)
+    acting = set(states)
+    if "END" in acting:
+        raise InputError("END ends the episode, so it cannot have actions")
+    ends = {to for to in set(ahead) if to.upper() == "END" and to not in acting}
+    state_index = _indices([*states, *(to for to in ahead if to not in ends)])
+    action_index = _indices(actions)
+
+    chances = np.zeros(len(state_index))
+    for state, chance in (start or {states[0]: 1.0}).items():
+        if state not in state_index:
+            raise unknown("start", state, state_index)
+        chances[state_index[state]] = chance
+    transitions = Transitions(
+        np.array([state_index[state] for state in states]),
+        np.array([action_index[action] for action in actions]),
+        np.array([state_index.get(to, END) for to in ahead]),
+        *(np.array(column, np.float64) for column in numbers),
+    )
+    return Graph(
+        name=name,
+        names=tuple(state_index),
+        actions=tuple(action_index),
+        transitions=transitions,
+        start=chances,
+    ).checked()
+
+
+def _indices(names: Iterable[str]) -> dict[str, int]:
+    """In order of first mention or, if all are whole numbers, of size."""
+    distinct = list(dict.fromkeys(names))
+    if all(re.fullmatch("-?[0-9]+", name) for name in distinct):
+        distinct.sort(key=int)
+    return {name: index for index, name in enumerate(distinct)}
+
+
+def _name(cell: object, what: str) -> str:
+    name = " ".join(str(cell).split()) if isinstance(cell, str | int | float) else ""
+    if not 0 < len(name) <= MAX_NAME or CONTROL.search(name):
+        wanted = f"a name of 1 to {MAX_NAME} characters"
+        raise InputError(f"the {what.replace('_', ' ')} must be {wanted}, not {shown(cell)}")
+    return name
+
+
+def _number(cell: object, what: str) -> float:
+    text = str(cell).replace("−", "-").replace(" ", "")
+    try:
+        if text.endswith("%") and what == "probability":
+            return float(text[:-1]) / 100
+        return float(Fraction(text)) if "/" in text else float(text)
+    except (ValueError, ArithmeticError):
+        raise InputError(f"the {what} must be a number, not {shown(cell)}") from None
