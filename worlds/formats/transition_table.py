@@ -1,0 +1,118 @@
+"""Reads a table with one transition a row, whose columns are found by their headers."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from ..errors import InputError, listed, shown
+from ..graph import END, Graph
+from ..graph_rows import Row, graph_of, read_row
+from .cells import PREAMBLE, Line, plain_number
+from .reading import Reading, counted
+
+HEADERS = {
+    "state": "state s from fromstate currentstate source",
+    "action": "action a",
+    "next_state": "nextstate next s' state' sprime snext statenext s2 to tostate newstate target",
+    "probability": "probability prob p pr chance transitionprobability",
+    "reward": "reward r payoff",
+}
+COLUMN_OF = {word: column for column, words in HEADERS.items() for word in words.split()}
+DECORATION = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|[^\w']|_")
+MAX_COLUMNS = 1000
+
+
+def has_header(lines: Iterable[Line]) -> bool:
+    return any(_is_header(line) for line in islice(lines, PREAMBLE))
+
+
+def read_table(lines: Iterable[Line], name: str, comma_locale: bool = False) -> Reading:
+    """The lines must pass `has_header`."""
+    lines = iter(lines)
+    header = next(line for line in lines if _is_header(line))
+    places = _places(header)
+    skipped: list[Line] = []
+    graph = graph_of(name, list(_rows(lines, header, places, comma_locale, skipped)))
+    start = graph.names[graph.start.argmax()]
+    notes = [
+        describe_graph("a transition table", graph),
+        f"Assumed gamma {graph.gamma}, and a start in the first state, {start}.",
+    ]
+    if ends := [state for state, acts in zip(graph.names, graph.playable, strict=True) if not acts]:
+        notes.append(f"A state with no actions ends the episode: {listed(ends)}.")
+    if header.number > 1:
+        notes.append(f"The header is on line {header.number}; what stands above it is skipped.")
+    if others := [shown(cell) for n, cell in enumerate(header.cells) if cell and n not in places]:
+        notes.append(f"Ignored columns: {listed(others)}.")
+    if skipped:
+        notes.append(f"Lines skipped as remarks: {listed([str(line.number) for line in skipped])}.")
+    return Reading(graph, notes)
+
+
+def describe_graph(kind: str, graph: Graph) -> str:
+    states, actions = counted(graph.n_states, "state"), counted(len(graph.actions), "action")
+    ahead = graph.transitions.next_state
+    ending = int(((ahead == END) | ~graph.playable[ahead]).sum())
+    transitions = (
+        f"{counted(len(ahead), 'transition')}, {ending or 'none':} of them ending the episode"
+    )
+    return f"Read as {kind}: {states}, {actions} and {transitions}."
+
+
+def _columns(line: Line) -> list[str | None]:
+    """What each cell would head, whatever its case, spacing or remark in brackets."""
+    cells = (re.sub("[′’]", "'", cell[:100].lower()) for cell in line.cells[:MAX_COLUMNS])
+    words = (DECORATION.sub("", cell) for cell in cells)
+    return [COLUMN_OF.get(word) or COLUMN_OF.get(word.removesuffix("s")) for word in words]
+
+
+def _is_header(line: Line) -> bool:
+    return len(set(_columns(line)) - {None}) >= 3
+
+
+def _places(header: Line) -> list[int]:
+    columns = _columns(header)
+    for column in HEADERS:
+        if (count := columns.count(column)) != 1:
+            found = listed([shown(cell) for cell in header.cells if cell])
+            problem = f"{count} columns for" if count else "no column"
+            raise InputError(f"line {header.number}: the header has {problem} {column}: {found}")
+    return [columns.index(column) for column in HEADERS]
+
+
+def _rows(
+    lines: Iterator[Line], header: Line, places: list[int], comma_locale: bool, skipped: list[Line]
+) -> Iterator[Row]:
+    # A long table repeats few cells, so each is parsed once and its value shared.
+    seen: list[dict] = [{} for _ in places]
+    width = len(header.cells)
+    headed = max(n for n, cell in enumerate(header.cells) if cell) + 1
+    for line in lines:
+        cells = line.cells + [""] * (width - len(line.cells))
+        if any(cells[headed:]):
+            fix = "quote any name or number that holds the separator"
+            raise InputError(f"line {line.number} has more cells than the header; {fix}")
+        chosen = [cells[place] for place in places]
+        try:
+            yield Row(*map(dict.__getitem__, seen, chosen))
+        except KeyError:
+            if not any(cells) or cells == header.cells:
+                continue
+            if sum(map(bool, cells)) == 1 and not re.search(
+                r"[,;\t]\S.*[,;\t]", "".join(cells)[:200]
+            ):
+                skipped.append(line)
+                continue
+            row = _parsed(line.number, chosen, comma_locale)
+            for known, cell, value in zip(seen, chosen, row, strict=False):
+                known[cell] = value
+            yield row
+
+
+def _parsed(line: int, cells: list[str], comma_locale: bool) -> Row:
+    *names, probability, reward = cells
+    try:
+        # A probability has no thousands, so its comma is never in doubt.
+        return read_row([*names, probability.replace(",", "."), plain_number(reward, comma_locale)])
+    except InputError as error:
+        raise InputError(f"line {line}: {error}") from None
