@@ -27,6 +27,14 @@ GRAPH_REWARD = reward_setting(
 Picture = Literal["graph", "arms", "chart"]
 
 
+class TransitionError(InputError):
+    """Says which transition, as they were given, is at fault, so a reader can name its line."""
+
+    def __init__(self, message: str, row: int = 0) -> None:
+        super().__init__(message)
+        self.row = int(row)
+
+
 class Transitions(NamedTuple):
     """Columns of equal length. States and actions are indices into the world's names."""
 
@@ -80,15 +88,19 @@ class Graph(World):
             column = getattr(rows, name)
             for row in np.flatnonzero(~((low <= column) & (column <= high)))[:1]:
                 wrong = f"from {low:,.0f} to {high:,.0f}, not {column[row]:.15g}"
-                raise InputError(f"{self._pair_name(rows, row)}: a {name} must be {wrong}")
-        if self.whole_noise and (rows.noise % 1).any():
-            raise InputError("whole-number noise must have a size that is a whole number")
+                raise TransitionError(
+                    f"{self._pair_name(rows, row)}: a {name} must be {wrong}", row
+                )
+        for row in np.flatnonzero(rows.noise % 1)[:1] if self.whole_noise else ():
+            raise TransitionError("whole-number noise must have a size that is a whole number", row)
 
-        rows = rows.take(np.argsort(rows.state * len(self.actions) + rows.action, kind="stable"))
+        order = np.argsort(rows.state * len(self.actions) + rows.action, kind="stable")
+        rows = rows.take(order)
         sums = np.add.reduceat(rows.probability, starts := rows.pair_starts())
         for pair in np.flatnonzero(np.abs(sums - 1) > SUM_TOLERANCE)[:1]:
             where = self._pair_name(rows, starts[pair])
-            raise InputError(f"{where}: the probabilities add up to {sums[pair]:.7g}, not 1")
+            wrong = f"the probabilities add up to {sums[pair]:.7g}, not 1"
+            raise TransitionError(f"{where}: {wrong}", order[starts[pair]])
         if not (self.start >= 0).all() or abs(self.start.sum() - 1) > SUM_TOLERANCE:
             raise InputError("the chances of the starts must be positive and add up to 1")
         world = replace(self, transitions=rows.take(rows.probability > 0))
@@ -135,7 +147,9 @@ class Graph(World):
 
     def named_rows(self) -> Iterator[tuple[str, str, str, float, float, float]]:
         """The transitions, as a file lists them."""
-        for state, action, to, *numbers in zip(*(c.tolist() for c in self.transitions), strict=True):
+        for state, action, to, *numbers in zip(
+            *(c.tolist() for c in self.transitions), strict=True
+        ):
             ahead = "END" if to == END else self.names[to]
             yield self.names[state], self.actions[action], ahead, *numbers
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .errors import InputError, shown, unknown
-from .graph import END, Graph, Transitions
+from .graph import END, Graph, TransitionError, Transitions
 
 MAX_NAME = 100
 CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
@@ -27,21 +27,38 @@ def read_row(cells: Sequence[object], noise: float = 0.0) -> Row:
     """A transition from five cells, or six with its noise. Numbers may be typed, or fractions."""
     if len(cells) not in (5, 6):
         raise InputError("a transition has a state, action, next state, probability and reward")
-    names = map(_name, cells, Row._fields[:3])
-    return Row(*names, *map(_number, [*cells[3:], noise], Row._fields[3:]))  # pyright: ignore
+    names = map(read_name, cells, Row._fields[:3])
+    return Row(*names, *map(read_number, [*cells[3:], noise], Row._fields[3:]))  # pyright: ignore
 
 
-def graph_of(name: str, rows: Sequence[Row], start: Mapping[str, float] | None = None) -> Graph:
-    """By default it starts in the first row's state."""
+def graph_of(
+    name: str,
+    rows: Sequence[Row],
+    start: Mapping[str, float] | None = None,
+    *,
+    state_order: Sequence[str] = (),
+    action_order: Sequence[str] = (),
+    whole_noise: bool = False,
+) -> Graph:
+    """By default it starts in the first row's state. An order, if given, has every name."""
     if not rows:
         raise InputError("there are no transitions")
     states, actions, ahead, *numbers = zip(*rows, strict=True)
-    acting = set(states)
-    if "END" in acting:
-        raise InputError("END ends the episode, so it cannot have actions")
-    ends = {to for to in set(ahead) if to.upper() == "END" and to not in acting}
-    state_index = _indices([*states, *(to for to in ahead if to not in ends)])
-    action_index = _indices(actions)
+    if "END" in states:
+        raise TransitionError(
+            "END ends the episode, so it cannot have actions", states.index("END")
+        )
+    ends = {to for to in set(ahead) if to.upper() == "END"} - {*states, *state_order}
+    state_index = _indices([*states, *(to for to in ahead if to not in ends)], state_order)
+    action_index = _indices(actions, action_order)
+    for kind, column, known in (
+        ("state", states, state_index),
+        ("state", ahead, state_index | dict.fromkeys(ends)),
+        ("action", actions, action_index),
+    ):
+        if strays := set(column) - known.keys():
+            row = next(row for row, word in enumerate(column) if word in strays)
+            raise TransitionError(str(unknown(kind, column[row], known)), row)
 
     chances = np.zeros(len(state_index))
     for state, chance in (start or {states[0]: 1.0}).items():
@@ -60,18 +77,23 @@ def graph_of(name: str, rows: Sequence[Row], start: Mapping[str, float] | None =
         actions=tuple(action_index),
         transitions=transitions,
         start=chances,
+        whole_noise=whole_noise,
     ).checked()
 
 
-def _indices(names: Iterable[str]) -> dict[str, int]:
+def usual_order(names: Iterable[str]) -> list[str]:
     """In order of first mention or, if all are whole numbers, of size."""
     distinct = list(dict.fromkeys(names))
     if all(re.fullmatch("-?[0-9]+", name) for name in distinct):
         distinct.sort(key=int)
-    return {name: index for index, name in enumerate(distinct)}
+    return distinct
 
 
-def _name(cell: object, what: str) -> str:
+def _indices(names: Iterable[str], order: Sequence[str]) -> dict[str, int]:
+    return {name: index for index, name in enumerate(order or usual_order(names))}
+
+
+def read_name(cell: object, what: str) -> str:
     name = " ".join(str(cell).split()) if isinstance(cell, str | int | float) else ""
     if not 0 < len(name) <= MAX_NAME or CONTROL.search(name):
         wanted = f"a name of 1 to {MAX_NAME} characters"
@@ -79,7 +101,7 @@ def _name(cell: object, what: str) -> str:
     return name
 
 
-def _number(cell: object, what: str) -> float:
+def read_number(cell: object, what: str) -> float:
     text = str(cell).replace("−", "-").replace(" ", "")
     try:
         if text.endswith("%") and what == "probability":

@@ -7,7 +7,28 @@ from ..errors import unknown
 from ..formats.toml_world import read_toml
 from ..world import World
 
-CATALOG = ("cat", "two-by-two", "slippery", "cliff", "russell-norvig", "frozen-lake")
+CATALOG = (
+    "cat",
+    "two-by-two",
+    "bandit",
+    "mdp-game",
+    "slippery",
+    "russell-norvig",
+    "teleport",
+    "corners",
+    "gambler",
+    "frozen-lake",
+    "frozen-lake-8x8",
+    "random-walk",
+    "random-walk-19",
+    "windy",
+    "windy-king",
+    "cliff",
+    "max-bias",
+    "maze",
+    "blocking-maze",
+    "shortcut-maze",
+)
 """In teaching order."""
 
 

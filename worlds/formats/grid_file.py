@@ -2,37 +2,52 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
-from pathlib import PurePath
-from typing import Any, TypeVar
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import InputError, shown, unknown
-from ..grid import CELL_REWARD, GRID_SETTINGS, Grid, find_state
-from ..settings import ALPHA, EPSILON
-from ..terrain import MAX_SIDE, NOWHERE, THE_START, Terrain
+from ..errors import InputError, shown
+from ..grid import (
+    BUMP_REWARD,
+    CELL_REWARD,
+    MOVES,
+    PAID_ON,
+    SLIP,
+    STEP_REWARD,
+    WIND,
+    Brush,
+    Change,
+    Grid,
+    find_state,
+)
+from ..settings import MAX_STEPS
+from ..terrain import NOWHERE, THE_START, Terrain
+from .toml_keys import COMMON_KEYS, Keys, read_common, typed
+from .toml_map import read_rows
 from .toml_source import TomlSource
 
-T = TypeVar("T")
-
-NUMBER_KEYS = (*GRID_SETTINGS, ALPHA, EPSILON)
-TEXT_KEYS = ("name", "teaches", "source", "map", "names")
-CELL_KEYS = ("reward", "end", "to", "label")
+OWN_SETTINGS = (SLIP, STEP_REWARD, BUMP_REWARD, MOVES, PAID_ON)
+GRID_KEYS = (
+    *COMMON_KEYS,
+    *(s.name for s in OWN_SETTINGS),
+    "map",
+    "names",
+    "wind",
+    "cells",
+    "changes",
+)
+CELL_KEYS = ("reward", "end", "start", "to", "label")
 REWARD = replace(CELL_REWARD, name="reward")
+STEP = replace(MAX_STEPS, name="step")
 NUMBER = re.compile(r"[-+−]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
-CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
-MAX_TEXT = 400
-MAP_OPENING = re.compile(r"""^[ \t]*+map[ \t]*=[ \t]*("{3}|'{3})""", re.MULTILINE)
-MAX_MAP_CHARACTERS = 30 * MAX_SIDE**2
-"""Room for the longest number in every cell."""
-SEVERAL_CHARACTERS = re.compile(r"[-−1-9][0-9]+")
+
+Finder = Callable[[str], int]
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(NamedTuple):
     """What one symbol of a map stands for."""
 
     wall: bool = False
@@ -53,19 +68,23 @@ BUILT_IN = {
 }
 
 
-def read_grid(text: str, filename: str) -> Grid:
-    _refuse_vast_map(text, filename)
-    source = TomlSource(text, filename)
-    _check_keys(source, source.data, [*TEXT_KEYS, "cells", *(s.name for s in NUMBER_KEYS)])
-    numbers = _read_numbers(source)
-    if "map" not in source.data:
-        with source.blaming("map"):
-            raise InputError('a world needs a map such as map = "S . G", above any [cells] heading')
-    rows = _read_rows(source, "map")
+def read_grid(source: TomlSource) -> Grid:
+    keys = Keys(source, source.data)
+    keys.allow(GRID_KEYS)
+    common = read_common(keys)
+    rows = read_rows(source, "map")
     height, width = len(rows), len(next(iter(rows.values())))
     names = _read_names(source, height, width)
-    legend = BUILT_IN | _read_cells(source, names, height, width)
-    cells = _read_map(source, rows, legend)
+    named = {name: state for state, name in enumerate(names)}
+
+    def find(name: str) -> int:
+        return named[name] if name in named else find_state(name, names, height, width)
+
+    tables = keys.inner("cells")
+    legend = {symbol: _read_cell(tables.inner(symbol), symbol, find) for symbol in tables.table}
+    cells = _read_map(source, rows, BUILT_IN | legend)
+    slip, moves, paid_on = map(keys.setting, (SLIP, MOVES, PAID_ON))
+    wind = _read_wind(keys, width)
 
     def by_state(attribute: str, dtype: type) -> NDArray:
         return np.array([getattr(cell, attribute) for cell in cells], dtype)
@@ -80,111 +99,31 @@ def read_grid(text: str, filename: str) -> Grid:
             end=by_state("end", np.bool_),
             start=by_state("start", np.bool_),
             sends_to=by_state("sends_to", np.int32),
-            slip=numbers["slip"],
+            slip=slip,
+            moves=int(moves),
+            wind=wind,
+            on_leaving=paid_on == "leaving",
         )
     return Grid(
-        name=_read_text(source, source.data, "name") or PurePath(filename).stem,
-        teaches=_read_text(source, source.data, "teaches"),
-        source=_read_text(source, source.data, "source"),
+        **common,
         terrain=terrain,
         cell_rewards=by_state("reward", np.float64),
         labels=by_state("label", np.object_),
         names=names,
-        gamma=numbers["gamma"],
-        step_reward=numbers["step_reward"],
-        bump_reward=numbers["bump_reward"],
-        max_steps=numbers["max_steps"],
-        suggested={s.name: numbers[s.name] for s in (ALPHA, EPSILON) if s.name in source.data},
+        step_reward=keys.setting(STEP_REWARD),
+        bump_reward=keys.setting(BUMP_REWARD),
+        changes=_read_changes(keys, find),
     )
 
 
-def _refuse_vast_map(text: str, filename: str) -> None:
-    """tomllib would take many seconds to read one, only for it to be refused."""
-    opening = MAP_OPENING.search(text) if len(text) > MAX_MAP_CHARACTERS else None
-    if opening and text.find(opening[1], opening.end()) - opening.end() > MAX_MAP_CHARACTERS:
-        line = text.count("\n", 0, opening.end()) + 1
-        limit = f"{MAX_SIDE}×{MAX_SIDE} cells"
-        raise InputError(f"{filename}, line {line}: the map is larger than the limit of {limit}")
-
-
-def _check_keys(source: TomlSource, keys: Iterable[str], known: list[str], *path: str) -> None:
-    for key in keys:
-        if key not in known:
-            with source.blaming(*path, key):
-                if path and (key in TEXT_KEYS or any(key == s.name for s in NUMBER_KEYS)):
-                    raise InputError(f"{key} belongs above the first [cells] heading")
-                raise unknown("key", key, known)
-
-
-def _typed(value: object, kind: type[T], key: str) -> T:
-    if not isinstance(value, kind):
-        wanted = {str: "text in quotes", bool: "true or false", dict: "a table of keys"}[kind]
-        raise InputError(f"{key} must be {wanted}, not {shown(value)}")
-    return value
-
-
-def _read_text(source: TomlSource, table: Mapping[str, Any], *path: str) -> str:
-    with source.blaming(*path):
-        text = _typed(table.get(path[-1], ""), str, path[-1])
-        if len(text) > MAX_TEXT:
-            raise InputError(f"{path[-1]} is longer than {MAX_TEXT} characters")
-        return " ".join(_printable(text, path[-1]).split())
-
-
-def _printable(text: str, key: str) -> str:
-    if found := CONTROL.search(text):
-        raise InputError(f"{key} holds the control character {shown(found[0])}")
-    return text
-
-
-def _read_numbers(source: TomlSource) -> dict[str, Any]:
-    numbers = {setting.name: setting.default for setting in NUMBER_KEYS}
-    for setting in NUMBER_KEYS:
-        if setting.name in source.data:
-            with source.blaming(setting.name):
-                numbers[setting.name] = setting.check(source.data[setting.name])
-    return numbers
-
-
-def _read_rows(source: TomlSource, key: str) -> dict[int, list[str]]:
-    """The symbols of each row that is not blank, by its line within the text."""
-    with source.blaming(key):
-        text = _printable(_typed(source.data[key], str, key), key)
-        lines = {n: line.strip() for n, line in enumerate(text.splitlines()) if line.strip()}
-        if not lines:
-            raise InputError(f"{key} is empty")
-        if len(lines) > MAX_SIDE:
-            raise InputError(f"{key} has {len(lines):,} rows; the limit is {MAX_SIDE}")
-    rows = {n: line.split(maxsplit=MAX_SIDE) for n, line in lines.items()}
-    if all(len(row) == 1 for row in rows.values()) and not _is_column(key, lines.values()):
-        for n, line in lines.items():
-            with source.blaming(key, row=n):
-                rows[n] = _one_cell_a_character(line)
-    width = Counter(map(len, rows.values())).most_common(1)[0][0]
-    for n, row in rows.items():
-        with source.blaming(key, row=n):
-            if len(row) > MAX_SIDE:
-                raise InputError(f"this row has more than {MAX_SIDE} cells, which is the limit")
-            if len(row) != width:
-                raise InputError(f"this row has {len(row)} cells, but others have {width}")
-    return rows
-
-
-def _one_cell_a_character(line: str) -> list[str]:
-    if number := SEVERAL_CHARACTERS.search(line):
-        raise InputError(f"is {shown(number[0])} one cell or more? Put spaces between the cells")
-    return list(line[: MAX_SIDE + 1])
-
-
-def _is_column(key: str, lines: Iterable[str]) -> bool:
-    """Whether rows without spaces are one cell each, like `S` over `-10`, not one a character."""
-    return key == "names" or any(len(line) == 1 for line in lines)
+def default_label(symbol: str) -> str:
+    return "" if symbol in (".", "_", "0", "S") else symbol
 
 
 def _read_names(source: TomlSource, height: int, width: int) -> tuple[str, ...]:
     if "names" not in source.data:
         return ()
-    rows = list(_read_rows(source, "names").values())
+    rows = list(read_rows(source, "names").values())
     names = tuple(name for row in rows for name in row)
     with source.blaming("names"):
         if (len(rows), len(rows[0])) != (height, width):
@@ -195,35 +134,20 @@ def _read_names(source: TomlSource, height: int, width: int) -> tuple[str, ...]:
     return names
 
 
-def _read_cells(
-    source: TomlSource, names: tuple[str, ...], height: int, width: int
-) -> dict[str, Cell]:
-    with source.blaming("cells"):
-        tables = _typed(source.data.get("cells", {}), dict, "cells")
-    legend = {}
-    for symbol, table in tables.items():
-        with source.blaming("cells", symbol):
-            _typed(table, dict, f"cells.{symbol}")
-            if symbol == "#":
-                raise InputError("# is always a wall; use another symbol")
-            if table.get("end") and "to" in table:
-                raise InputError("a cell cannot both end the episode and send the agent elsewhere")
-            if symbol == "S" and (table.get("end") or "to" in table):
-                raise InputError("the start cannot end the episode or send the agent elsewhere")
-        _check_keys(source, table, list(CELL_KEYS), "cells", symbol)
-        label = _read_text(source, table, "cells", symbol, "label")
-        cell = Cell(start=symbol == "S", label=label or ("" if symbol in "._0S" else symbol))
-        with source.blaming("cells", symbol, "end"):
-            cell = replace(cell, end=_typed(table.get("end", False), bool, "end"))
-        if "reward" in table:
-            with source.blaming("cells", symbol, "reward"):
-                cell = replace(cell, reward=REWARD.check(table["reward"]))
-        if to := _read_text(source, table, "cells", symbol, "to"):
-            with source.blaming("cells", symbol, "to"):
-                state = THE_START if to == "start" else find_state(to, names, height, width)
-                cell = replace(cell, sends_to=state)
-        legend[symbol] = cell
-    return legend
+def _read_cell(keys: Keys, symbol: str, find: Finder) -> Cell:
+    keys.allow(CELL_KEYS, above=GRID_KEYS)
+    start, end, to = symbol == "S" or keys.flag("start"), keys.flag("end"), keys.text("to")
+    with keys.blaming():
+        if symbol == "#":
+            raise InputError("# is always a wall; use another symbol")
+        if end and to:
+            raise InputError("a cell cannot both end the episode and send the agent elsewhere")
+        if start and (end or to):
+            raise InputError("the start cannot end the episode or send the agent elsewhere")
+    with keys.blaming("to"):
+        target = NOWHERE if not to else THE_START if to == "start" else find(to)
+    label = keys.text("label") if "label" in keys else default_label(symbol)
+    return Cell(start=start, end=end, reward=keys.setting(REWARD), sends_to=target, label=label)
 
 
 def _read_map(
@@ -244,3 +168,32 @@ def _undefined(symbol: str, legend: Mapping[str, Cell]) -> Cell:
     if symbol.swapcase() in legend:
         return legend[symbol.swapcase()]
     raise InputError(f"the map uses {shown(symbol)}, which no [cells] table defines")
+
+
+def _read_wind(keys: Keys, width: int) -> tuple[int, ...]:
+    wind = tuple(keys.items("wind", replace(WIND, name="wind").check))
+    if "wind" in keys and len(wind) != width:
+        raise keys.error(f"wind has {len(wind)} numbers, but the map has {width} columns", "wind")
+    return wind if any(wind) else ()
+
+
+def _read_changes(keys: Keys, find: Finder) -> tuple[Change, ...]:
+    brushes, changes = get_args(Brush), list[Change]()
+
+    def find_cell(name: Any) -> int:  # noqa: ANN401
+        return find(typed(name, str, 'a cell, such as "3,8",'))
+
+    if isinstance(keys.table.get("changes"), dict):
+        raise keys.error("each change needs the heading [[changes]], in two brackets", "changes")
+    for index, table in enumerate(
+        keys.items("changes", lambda item: typed(item, dict, "a change"))
+    ):
+        change = Keys(keys.source, table, "changes", index)
+        change.allow(("step", *brushes), above=GRID_KEYS)
+        if "step" not in change or len(table) == 1:
+            raise change.error('a change needs a step, and cells to paint such as wall = ["3,8"]')
+        step = change.setting(STEP)
+        for brush in table:
+            if brush != "step" and (states := change.items(brush, find_cell)):
+                changes.append(Change(step, tuple(states), brush))
+    return tuple(sorted(changes, key=lambda change: change.step))

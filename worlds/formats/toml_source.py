@@ -9,6 +9,10 @@ from typing import Any
 from ..errors import InputError
 
 COMMENT_OR_STRING = r"""#.*|"{3}(?s:.*?)"{3,5}|'{3}(?s:.*?)'{3,5}|"(?:\\.|[^"\\])*+"|'[^']*'"""
+LIST_TOKEN = re.compile(rf"{COMMENT_OR_STRING}|[\w.+-]+|\S")
+
+Step = str | int
+"""A key of a table, or an index into a list."""
 
 
 class TomlSource:
@@ -23,24 +27,26 @@ class TomlSource:
             raise InputError(f"{filename} is not valid TOML: it nests too deeply") from None
 
     @contextmanager
-    def blaming(self, *path: str, row: int | None = None) -> Iterator[None]:
+    def blaming(self, *path: Step, row: int | None = None) -> Iterator[None]:
         """Put the file's name and the line of a key, or of a row of its text, on any error."""
         try:
             yield
         except InputError as error:
-            line = self._line(path, row)
-            where = f"{self.filename}, line {line}" if line else self.filename
-            raise InputError(f"{where}: {error}") from None
+            raise self.error(error, *path, row=row) from None
 
-    def _line(self, path: tuple[str, ...], row: int | None) -> int | None:
-        # tomllib keeps no positions, so look for each key of the path after the one before it.
-        end = None
-        for key in path:
-            pattern = rf"""(?:^|[\[.{{,])[ \t]*["']?{re.escape(key)}["']?[ \t]*[=.\]]"""
-            scanner = re.compile(f"({pattern})|{COMMENT_OR_STRING}", re.MULTILINE)
-            matches = scanner.finditer(self.text, end or 0)
-            found = next((match for match in matches if match[1]), None)
-            end = found.end() - 1 if found else end
+    def error(self, cause: object, *path: Step, row: int | None = None) -> InputError:
+        line = self._line(path, row)
+        where = f"{self.filename}, line {line}" if line else self.filename
+        return InputError(f"{where}: {cause}")
+
+    def _line(self, path: tuple[Step, ...], row: int | None) -> int | None:
+        # tomllib keeps no positions, so look for each step of the path after the one before it.
+        end, key = None, ""
+        for step in path:
+            if isinstance(step, str):
+                end, key = self._find_key(step, end or 0) or end, step
+            elif end is not None:
+                end = self._find_item(key, step, end) or end
         if end is None:
             return None
         line = self.text.count("\n", 0, end) + 1
@@ -48,3 +54,25 @@ class TomlSource:
         if row is not None and block:
             line += row + bool(block[1])  # TOML drops a line break after the opening quotes
         return line
+
+    def _find_key(self, key: str, after: int) -> int | None:
+        """Where the `=`, `.` or `]` that follows this key stands."""
+        pattern = rf"""(?:^|[\[.{{,])[ \t]*["']?{re.escape(key)}["']?[ \t]*[=.\]]"""
+        scanner = re.compile(f"({pattern})|{COMMENT_OR_STRING}", re.MULTILINE)
+        return next((m.end() - 1 for m in scanner.finditer(self.text, after) if m[1]), None)
+
+    def _find_item(self, key: str, index: int, key_end: int) -> int | None:
+        """Where an item of a list begins, whether it is `key = [...]` or a run of `[[key]]`."""
+        if self.text[key_end] != "=":
+            for _ in range(index):
+                key_end = self._find_key(key, key_end) or key_end
+            return key_end
+        depth = commas = 0
+        for token in LIST_TOKEN.finditer(self.text, key_end + 1):
+            if depth == 1 and commas == index and not token[0].startswith("#"):
+                return token.start()
+            depth += (token[0] in ("[", "{")) - (token[0] in ("]", "}"))
+            commas += depth == 1 and token[0] == ","
+            if depth == 0:
+                break
+        return None
