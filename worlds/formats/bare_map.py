@@ -8,7 +8,7 @@ from itertools import chain
 import numpy as np
 from scipy import ndimage
 
-from ..errors import InputError, shown
+from ..errors import InputError, listed, shown
 from ..grid import Grid
 from ..settings import reward_setting
 from ..terrain import MAX_SIDE, NOWHERE, Terrain
@@ -19,8 +19,7 @@ WALLS = ("#", "NONE", "█")
 FLOORS = (".", "_", "0", "F")
 LETTERS = (*WALLS, *FLOORS, "S", "G", "H")
 NUMBER = re.compile(r"[-+−–]?(?=[.,]?[0-9])[0-9.,]++([eE][-+]?[0-9]+)?")
-WORD = re.compile(r"[^\W\d_]{2}")
-CELL_WORDS = re.compile(r"start|goal|wall|hole|none|null|nan|[sfhg.#_0-9]+", re.IGNORECASE)
+CELL_WORDS = ("start", "goal", "wall", "hole", "none", "null")
 REWARD = reward_setting("a cell's reward", "", "")
 MAX_MARGIN = 100
 """Room around the largest map for titles and empty cells."""
@@ -37,22 +36,31 @@ def is_symbol(cell: str) -> bool:
 def is_prose(cells: list[str]) -> bool:
     """Whether a row is a title or a remark. A row of the map with a slip in it is not."""
     filled = [cell for cell in cells if cell]
-    words = sum(bool(WORD.search(cell)) and not CELL_WORDS.fullmatch(cell) for cell in filled)
+    words = sum(map(_is_word, filled))
     symbols = sum(map(is_symbol, filled)) if words else 0
-    return words > symbols or (words == symbols > 0 and bool(WORD.search(filled[0])))
+    return words > symbols or (words == symbols > 0 and _is_word(filled[0]))
+
+
+def _is_word(cell: str) -> bool:
+    """True for `Rooms`, but not for mistyped cells such as `HFQFG`, `XXXX` or `wall`."""
+    if len(cell) < 3 or (word := cell.lower()) in CELL_WORDS:
+        return False
+    letters = set(filter(str.isalpha, word))
+    return len(letters) > 2 and sum(map(word.count, "sfhg#.")) <= len(word) / 2
 
 
 def read_map(lines: Iterable[Line], name: str, comma_locale: bool = False) -> Reading:
-    rows, notes = _without_prose(_within_limit(lines))
+    rows, notes = _without_prose(within_limit(line for line in lines if line.cells))
     _refuse_ragged(rows)
-    cells = np.array([row.cells for row in rows], np.object_)
+    cells: np.ndarray = np.array([row.cells for row in rows], np.object_)
     filled = cells != ""
     down, across = np.flatnonzero(filled.any(axis=1)), np.flatnonzero(filled.any(axis=0))
     box = slice(down[0], down[-1] + 1), slice(across[0], across[-1] + 1)
     height, width = cells[box].shape
     if max(height, width) > MAX_SIDE:
         raise InputError(f"{TOO_LARGE}, and this one is {height}×{width}")
-    _refuse_numbering(Line(rows[down[0]].number, cells[box][0].tolist()))
+    for edge in cells[box][0], cells[box][:, 0]:
+        _refuse_numbering(edge.tolist(), rows[down[0]].number)
 
     meanings = _meanings(rows, comma_locale)
     used = {meanings[cell][0] for cell in set(cells[box].flat)}
@@ -71,6 +79,8 @@ def read_map(lines: Iterable[Line], name: str, comma_locale: bool = False) -> Re
         notes.append(
             "Empty rows and columns at the edge are margin; write . to keep them as floor."
         )
+    if gaps := [str(rows[n].number) for n in range(down[0], down[-1]) if not filled[n].any()]:
+        notes.append(f"An empty row within the map is a row of floor: line {listed(gaps)}.")
     letters = letters[box].ravel()
     rewards = np.array([meanings[cell][1] for cell in cells[box].flat])
     terrain = Terrain(
@@ -87,13 +97,14 @@ def read_map(lines: Iterable[Line], name: str, comma_locale: bool = False) -> Re
     return Reading(grid, [*_rules(grid, used), *notes])
 
 
-def _within_limit(lines: Iterable[Line]) -> list[Line]:
+def within_limit(lines: Iterable[Line]) -> list[Line]:
+    """Stops at the first line past the limit, without reading the rest."""
     rows = []
     for line in lines:
         if len(rows) > MAX_SIDE + MAX_MARGIN or len(line.cells) > MAX_SIDE + MAX_MARGIN:
             if any(line.cells):
                 raise InputError(f"line {line.number}: {TOO_LARGE}; {NOT_A_MAP}")
-        elif line.cells:
+        else:
             rows.append(line)
     return rows
 
@@ -123,13 +134,13 @@ def _refuse_ragged(rows: list[Line]) -> None:
             )
 
 
-def _refuse_numbering(top: Line) -> None:
-    """Column numbers, as pandas writes them, would be read as a row of rewards."""
-    cells = top.cells[1:] if not top.cells[0] else top.cells
+def _refuse_numbering(edge: list[str], line: int) -> None:
+    """Row and column numbers, as pandas writes them, would be read as rewards."""
+    cells = edge if edge[0] else edge[1:]
     counts = [str(n) for n in range(len(cells) + 1)]
     if len(cells) > 2 and cells in (counts[1:], counts[:-1]):
         fix = "Remove row and column numbers, or write rewards with a sign, as in +1"
-        raise InputError(f"line {top.number}: are these column numbers or rewards? {fix}")
+        raise InputError(f"line {line}: are {', '.join(cells[:3])} numbering or rewards? {fix}")
 
 
 def _refuse_doubtful_margin(free: np.ndarray, box: tuple[slice, slice], line: int) -> None:

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -28,9 +29,9 @@ def gym_world(id: str) -> Reading:
             env = gymnasium.make(id, disable_env_checker=True)
     except Exception as error:  # each environment fails in its own way without its extras
         raise InputError(f"Gymnasium cannot make {id}: {' '.join(str(error).split())}") from None
-    with env:
-        model = getattr(env.unwrapped, "P", None)
-        start = getattr(env.unwrapped, "initial_state_distrib", None)
+    model = getattr(env.unwrapped, "P", None)
+    start = getattr(env.unwrapped, "initial_state_distrib", None)
+    env.close()
     if not isinstance(model, Mapping | list):
         raise InputError(f"{id} has no transition table P, as FrozenLake-v1 and Taxi-v4 have")
     limit = gymnasium.registry[id].max_episode_steps
@@ -62,7 +63,8 @@ def _graph(model: Mapping | list, name: str, start: object) -> Graph:
     lists = (outcomes for choices in by_action.values() for outcomes in choices.values())
     if sum(len(outcomes) for outcomes in lists if isinstance(outcomes, list)) > MAX_OUTCOMES:
         raise InputError(f"P has more than the limit of {MAX_OUTCOMES:,} outcomes")
-    rows = np.fromiter(_rows(by_action, states, actions), np.dtype((np.float64, 5)))
+    rows = np.fromiter(chain.from_iterable(_rows(by_action, states, actions)), np.float64)
+    rows = rows.reshape(-1, 5)
     state, action, ahead = rows.T[:3].astype(np.int64)
     return Graph(
         name=name,

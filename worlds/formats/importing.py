@@ -11,10 +11,10 @@ import numpy as np
 from ..errors import InputError, shown
 from ..table import MAX_OUTCOMES
 from .arrays import read_arrays
-from .bare_map import MAX_MARGIN, read_map
+from .bare_map import MAX_MARGIN, read_map, within_limit
 from .cells import PREAMBLE, SEPARATORS, Line, split_lines
 from .literals import parse_literal
-from .map_text import MOST, read_map_text
+from .map_text import read_map_text
 from .reading import Reading
 from .structures import read_structure
 from .toml_world import read_toml
@@ -31,7 +31,7 @@ TOML = re.compile(
     re.MULTILINE,
 )
 LITERAL = re.compile(
-    r"(\s|#.*)*+([\[{(]|(import|from) \w|[\w.]++\(|[\w.]++ *+(:[\w\[\], |]++)?= *+[^\s,;])"
+    r"(\s|#.*|//.*)*+([\[{(]|(import|from) \w|[\w.]++\(|[\w.]++ *+(:[\w\[\], |]++)?= *+[^\s,;])"
 )
 FENCE = re.compile(r"^```\w*+[ \t]*+$", re.MULTILINE)
 
@@ -48,6 +48,8 @@ def import_world(content: bytes, filename: str) -> Reading:
     except InputError as error:
         joint = "," if re.match(r"(line|row|sheet) ", str(error)) else ":"
         raise InputError(f"{filename}{joint} {error}") from None
+    except RecursionError:
+        raise InputError(f"{filename}: the data nests too deeply") from None
 
 
 def _text(content: bytes, filename: str) -> str:
@@ -107,9 +109,8 @@ def _read_workbook(content: bytes, name: str) -> Reading:
             if has_header(head):
                 world, notes = read_table(chain(head, lines), name)
             else:
+                rows = within_limit(chain(head, lines))
                 # A sheet stores no empty cells at the ends of its rows.
-                filled = (line for line in lines if line.cells or line.number <= MOST)
-                rows = [*head, *islice(filled, MOST)]
                 width = max((len(row.cells) for row in rows), default=0)
                 padded = (Line(n, cells + [""] * (width - len(cells))) for n, cells in rows)
                 world, notes = read_map(padded, name)

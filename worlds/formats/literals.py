@@ -2,14 +2,16 @@
 
 import ast
 import json
+import re
 import textwrap
 import warnings
 from typing import Any
 
 from ..errors import InputError, shown
 
-MAX_PYTHON = 4_000_000
+MAX_PYTHON = 2_000_000
 """Characters. A syntax tree takes hundreds of times the memory of its text."""
+SLASH_COMMENT = re.compile(r"^[ \t]*+//.*", re.MULTILINE)
 WRAPPERS = ("array", "asarray", "matrix", "tensor", "float", "int", "uint", "bool", "str")
 CONSTANTS = {"true": True, "false": False, "null": None, "True_": True, "False_": False}
 CONSTANTS |= {"nan": float("nan"), "inf": float("inf")}
@@ -17,12 +19,13 @@ CONSTANTS |= {"nan": float("nan"), "inf": float("inf")}
 
 def parse_literal(text: str) -> Any:  # noqa: ANN401
     """Several assignments, as in `P = ...` and `R = ...`, make a dictionary."""
+    text = SLASH_COMMENT.sub("", text) if "//" in text else text
     try:
         try:
             return json.loads(text, object_pairs_hook=_dictionary)
         except json.JSONDecodeError as error:
             if len(text) > MAX_PYTHON:
-                limit = "Python syntax is read only up to 4 MB"
+                limit = "Python syntax is read only up to 2 MB"
                 raise InputError(f"line {error.lineno}: not JSON ({error.msg}); {limit}") from None
         with warnings.catch_warnings(action="ignore"):
             return _module(ast.parse(textwrap.dedent(text).lstrip(" ")))

@@ -1,6 +1,6 @@
 """Tells what kind of world a parsed JSON or Python value is."""
 
-from ..errors import InputError, shown
+from ..errors import InputError, listed, shown
 from ..terrain import MAX_SIDE
 from .arrays import find_keys, read_arrays
 from .bare_map import TOO_LARGE, read_map
@@ -23,15 +23,25 @@ def read_structure(data: object, name: str) -> Reading:
             if isinstance(data[key], dict) and _depth(data) <= 4:
                 return read_gym_dump(data, name)  # of one named state
             return read_structure(data[key], name)
-        case dict() if find_keys(data) and _depth(data) < 4:
+        case dict() if find_keys(data).keys() & {"P", "R"} and _depth(data) < 4:
             return read_arrays(data, name)
-        case dict():
+        case dict() if len(nested := [key for key in data if _depth(data[key])]) == 1 and any(
+            not isinstance(value, dict | list | tuple) for value in data.values()
+        ):  # one list among single values, such as a name or a size
+            world, notes = read_structure(data[nested[0]], name)
+            others = [shown(key) for key in data if key not in nested]
+            return Reading(world, [*notes, f"Ignored: {listed(others)}."])
+        case dict() if data:
             return read_gym_dump(data, name)
         case [_, *_] if _depth(data) >= 4:
             return read_gym_dump(list(data), name)
+        case [_, *_] if _depth(data) == 3:
+            return read_arrays({"P": data}, name)  # which asks for R
         case [_, *_]:
             return _read_rows(list(data), name)
-    raise InputError(f"found no world in {shown(data)}")
+    raise InputError(
+        f"found no world, only {shown(data)}" if data else "found no world: it is empty"
+    )
 
 
 def _depth(data: object) -> int:

@@ -1,11 +1,12 @@
 """Reads a table with one transition a row, whose columns are found by their headers."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from ..errors import InputError, listed, shown
-from ..graph import END, Graph
+from ..graph import END, Graph, TransitionError
 from ..graph_rows import Row, graph_of, read_row
 from .cells import PREAMBLE, Line, plain_number
 from .reading import Reading, counted
@@ -19,6 +20,8 @@ HEADERS = {
 }
 COLUMN_OF = {word: column for column, words in HEADERS.items() for word in words.split()}
 DECORATION = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|[^\w']|_")
+UNSPLIT = re.compile(r"([,;\t][^\s,;][^,;\t]*+){4}")
+"""A row typed with another separator, which must not pass for a remark."""
 MAX_COLUMNS = 1000
 
 
@@ -32,13 +35,18 @@ def read_table(lines: Iterable[Line], name: str, comma_locale: bool = False) -> 
     header = next(line for line in lines if _is_header(line))
     places = _places(header)
     skipped: list[Line] = []
-    graph = graph_of(name, list(_rows(lines, header, places, comma_locale, skipped)))
+    rows = dict(_rows(lines, header, places, comma_locale, skipped))
+    try:
+        graph = graph_of(name, list(rows.values()))
+    except TransitionError as error:
+        raise InputError(f"line {list(rows)[error.row]}: {error}") from None
     start = graph.names[graph.start.argmax()]
     notes = [
         describe_graph("a transition table", graph),
         f"Assumed gamma {graph.gamma}, and a start in the first state, {start}.",
     ]
     if ends := [state for state, acts in zip(graph.names, graph.playable, strict=True) if not acts]:
+        _refuse_near_misses(ends, rows)
         notes.append(f"A state with no actions ends the episode: {listed(ends)}.")
     if header.number > 1:
         notes.append(f"The header is on line {header.number}; what stands above it is skipped.")
@@ -57,6 +65,15 @@ def describe_graph(kind: str, graph: Graph) -> str:
         f"{counted(len(ahead), 'transition')}, {ending or 'none':} of them ending the episode"
     )
     return f"Read as {kind}: {states}, {actions} and {transitions}."
+
+
+def _refuse_near_misses(ends: list[str], rows: dict[int, Row]) -> None:
+    """`Worn` for `worn` would be a new state with no actions, and so end the episode."""
+    acting = {row.state.casefold(): row.state for row in rows.values()}
+    for end in ends:
+        if meant := acting.get(end.casefold()):
+            line = next(line for line, row in rows.items() if row.next_state == end)
+            raise InputError(f"line {line}: {shown(end)} has no actions; is it {shown(meant)}?")
 
 
 def _columns(line: Line) -> list[str | None]:
@@ -82,7 +99,7 @@ def _places(header: Line) -> list[int]:
 
 def _rows(
     lines: Iterator[Line], header: Line, places: list[int], comma_locale: bool, skipped: list[Line]
-) -> Iterator[Row]:
+) -> Iterator[tuple[int, Row]]:
     # A long table repeats few cells, so each is parsed once and its value shared.
     seen: list[dict] = [{} for _ in places]
     width = len(header.cells)
@@ -94,23 +111,21 @@ def _rows(
             raise InputError(f"line {line.number} has more cells than the header; {fix}")
         chosen = [cells[place] for place in places]
         try:
-            yield Row(*map(dict.__getitem__, seen, chosen))
+            yield line.number, Row(*map(dict.__getitem__, seen, chosen))
         except KeyError:
             if not any(cells) or cells == header.cells:
                 continue
-            if sum(map(bool, cells)) == 1 and not re.search(
-                r"[,;\t]\S.*[,;\t]", "".join(cells)[:200]
-            ):
+            if sum(map(bool, cells)) == 1 and not UNSPLIT.search("".join(cells)[:500]):
                 skipped.append(line)
                 continue
             row = _parsed(line.number, chosen, comma_locale)
             for known, cell, value in zip(seen, chosen, row, strict=False):
                 known[cell] = value
-            yield row
+            yield line.number, row
 
 
 def _parsed(line: int, cells: list[str], comma_locale: bool) -> Row:
-    *names, probability, reward = cells
+    *names, probability, reward = (unicodedata.normalize("NFC", cell) for cell in cells)
     try:
         # A probability has no thousands, so its comma is never in doubt.
         return read_row([*names, probability.replace(",", "."), plain_number(reward, comma_locale)])

@@ -48,7 +48,9 @@ def _lines(rows: Iterator[tuple], xml: bytes) -> Iterator[Line]:
             value = cells.get(left, "")
             block = dict.fromkeys(range(left, right if is_symbol(value) else left + 1), value)
             total += len(block) * (bottom - number + 1)
-            if value and total <= MAX_CELLS:
+            if total > MAX_CELLS:
+                break
+            if value:
                 cells |= block
                 for row in range(number + 1, bottom + 1):
                     below.setdefault(row, {}).update(block)
