@@ -23,7 +23,8 @@ def test_only_a_map_is_required():
     world = read_toml('map = "S . G"', "corridor.toml")
     assert world.name == "corridor"
     defaults = {"gamma": 0.9, "slip": 0, "step_reward": 0, "bump_reward": 0, "max_steps": 300}
-    assert world.values == defaults
+    assert world.values == defaults | {"moves": "4", "paid_on": "entering"}
+    assert world.max_steps is None
     assert outcomes_of(world.table)[1][E] == [(1, END, 1)]
 
 
@@ -114,6 +115,41 @@ def test_a_broken_file_is_refused_with_its_cause_and_line(refusal, tmp_path, tex
     assert "mine.toml" in message
     assert f"line {line}" in message
     assert cause in message
+
+
+CHANGED = 'map = "S . G"\n[[changes]]\nstep = 9\nwall = ["0,1"]\n[[changes]]\n'
+
+
+def test_changes_are_put_in_order_of_step():
+    world = read_toml(CHANGED + 'step = 2\npit = ["0,1"]\nfloor = ["0,2"]', "mine.toml")
+    assert world.changes == ((2, (1,), "pit"), (2, (2,), "floor"), (9, (1,), "wall"))
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause"),
+    [
+        ('map = "S G"\nmoves = 6', 2, "moves must be 4 or 8"),
+        ('map = "S G"\npaid_on = "exit"', 2, "entering or leaving"),
+        ('map = "S G"\nstep_size = 0.1', 2, "constant or 1/k"),
+        ('map = "S G"\nwind = [1]', 2, "but the map has 2 columns"),
+        ('map = "S G"\nwind = "0 1"', 2, "wind must be a list"),
+        ('map = "S G"\nwind = [\n0,\n0.5]', 4, "wind must be a whole number"),
+        ('map = "S G"\nstart = "0,0"', 2, "only for a world that has transitions"),
+        ('map = "S A"\n[cells.A]\nstart = true\nend = true', 2, "the start cannot end"),
+        ('map = "S G"\n[changes]\nstep = 1', 2, "in two brackets"),
+        (CHANGED + 'wall = ["0,1"]', 5, "a change needs a step"),
+        (CHANGED + "step = 5", 5, "cells to paint"),
+        (CHANGED + 'step = -5\nwall = ["0,1"]', 6, "step must be a whole number"),
+        (CHANGED + 'step = 5\nwalls = ["0,1"]', 7, "did you mean 'wall'"),
+        (CHANGED + 'step = 5\nwall = ["0,7"]', 7, "no cell '0,7'"),
+        (CHANGED + "step = 5\nwall = [[0, 1]]", 7, 'such as "3,8"'),
+        (CHANGED + "gamma = 1", 6, "above the first [[changes]] heading"),
+    ],
+)
+def test_a_broken_rule_of_a_grid_is_refused_with_its_cause_and_line(text, line, cause):
+    with pytest.raises(InputError, match=f"^mine.toml, line {line}: ") as refusal:
+        read_toml(text, "mine.toml")
+    assert cause in str(refusal.value)
 
 
 @pytest.mark.parametrize(

@@ -43,7 +43,9 @@ class Keys:
         for key in self.table:
             if key not in known:
                 if key in above:
-                    raise self.error(f"{key} belongs above the first [{self.path[0]}] heading", key)
+                    listed = isinstance(self.path[-1], int)
+                    heading = f"[[{self.path[0]}]]" if listed else f"[{self.path[0]}]"
+                    raise self.error(f"{key} belongs above the first {heading} heading", key)
                 raise self.error(unknown("key", key, known), key)
 
     def inner(self, key: str) -> "Keys":
