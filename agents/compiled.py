@@ -38,7 +38,7 @@ def template(function: F) -> F:
 
 def entry_point(function: F) -> F:
     """Compiled code that Python calls. It is kept on disk, and lets other threads run."""
-    folder = _cache_folder()
+    folder = cache_folder()
     config = _numba.config
     others, config.CACHE_DIR = config.CACHE_DIR, str(folder)
     try:
@@ -58,7 +58,7 @@ def interpreted(function: F) -> F:
 
 
 @cache
-def _cache_folder() -> Path:
+def cache_folder() -> Path:
     # numba misses a change to a kernel in another file, so the folder is named after all of them.
     agents = Path(__file__).parent
     sources = [*sorted(agents.rglob("*.py")), agents.parent / "worlds" / "table.py"]

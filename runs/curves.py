@@ -5,8 +5,11 @@ from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
+from ..agents.tabular.history import latest
 from ..worlds.table import Floats
-from .edits import Edit, Paint, SetValue
+from .edits import Edit, Paint, Replace, SetValue
+from .learner_run import LearnerRun
+from .planner_run import PlannerRun
 from .run import Run
 
 
@@ -60,9 +63,12 @@ class Curves:
         """Note an edit that has just been made. Moves by hand are steps, and get no mark."""
         if isinstance(edit, SetValue):
             setting = run.setup.declaration(edit.name)
-            name = setting.symbol or edit.name.replace("_", " ").replace(".", " at ")
-            value = "default" if edit.value is None else f"{setting.check(edit.value):g}"
-            self.marks.add(Mark(run.steps, run.episodes, {name: f"{name} → {value}"}))
+            name = setting.symbol or edit.name.replace("_", " ").replace(".", " at ", 1)
+            value = "default" if edit.value is None else setting.check(edit.value)
+            label = f"{name} → {value:{'g' if isinstance(value, float) else ''}}"
+            self.marks.add(Mark(run.steps, run.episodes, {name: label}))
+        elif isinstance(edit, Replace):
+            self.marks.add(Mark(run.steps, run.episodes, {"world": "edited the world"}))
         elif isinstance(edit, Paint):
             self.marks.add(Mark(run.steps, run.episodes, {edit.brush: f"painted {edit.brush}"}))
 
@@ -71,9 +77,17 @@ def _merge_marks(earlier: Mark, later: Mark) -> Mark:
     return later._replace(labels=dict(list((earlier.labels | later.labels).items())[-6:]))
 
 
-def return_curve(run: Run) -> tuple[Floats, Floats, Floats]:
+def return_curve(run: LearnerRun) -> tuple[Floats, Floats, Floats]:
     """For each bin of episodes: its last one's number, the mean return, and the share cut short."""
     bins = np.asarray(run.history.curve)
     bins = bins[bins["episodes"] > 0]
     count = bins["episodes"]
     return count.cumsum(dtype=np.float64), bins["total"] / count, bins["cut"] / count
+
+
+def sweep_curve(run: PlannerRun) -> tuple[Floats, Floats, Floats]:
+    """For at most 512 of the latest sweeps: its number, its largest change, and the bound."""
+    sweeps = latest(run.plan.sweeps, run.episodes, run.episodes)
+    numbers = np.arange(run.episodes - len(sweeps), run.episodes, dtype=np.float64) + 1
+    kept = (numbers % (1 + len(sweeps) // 512) == 0) | (numbers == run.episodes)
+    return numbers[kept], sweeps[kept, 0], sweeps[kept, 1]

@@ -3,20 +3,28 @@
 from dataclasses import dataclass
 
 from ..worlds.grid import Brush
+from ..worlds.world import World
 
 
 @dataclass(frozen=True)
 class SetValue:
     name: str
-    """A setting, or `reward.STATE`."""
+    """A setting, or one of a family such as `reward.STATE`."""
     value: float | str | None
-    """A number, perhaps as typed. None restores a default that follows from something else."""
+    """Perhaps as typed. None restores a default that follows from something else."""
 
 
 @dataclass(frozen=True)
 class Paint:
     states: tuple[int, ...]
     brush: Brush
+
+
+@dataclass(frozen=True)
+class Replace:
+    """Go on in another version of the world, which has the same states."""
+
+    world: World
 
 
 @dataclass(frozen=True)
@@ -33,4 +41,4 @@ class Move:
     action: str
 
 
-Edit = SetValue | Paint | Place | Move
+Edit = SetValue | Paint | Replace | Place | Move

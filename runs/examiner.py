@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from ..agents.exact.solver import Solution, reachable_states, solve
-from ..worlds.grid import Grid
+from ..agents.exact.solver import Solution, evaluate, reachable_states, solve
 from ..worlds.table import Flags
+from ..worlds.world import World
 from .curves import Check, Series
 from .learned import Learned
 from .run import Run
+from .setup import Setup
 
 T = TypeVar("T")
 
@@ -24,8 +25,12 @@ _threads = ThreadPoolExecutor(4, "examiner")
 
 
 class Question(NamedTuple):
-    world: Grid
+    """All that the exact answer depends on."""
+
+    world: World
     epsilon: float
+    policy: object
+    """What fixes the policy that is being predicted, if one is."""
 
 
 @dataclass(frozen=True)
@@ -80,7 +85,7 @@ class Examiner:
         question, answer = _question_of(run), self.answer(run)
         if answer is None and question != self._question:
             self._question = question
-            self._solving = self._start(partial(self._solve, question, self._answer))
+            self._solving = self._start(partial(self._solve, question, run.setup, self._answer))
         elif answer and self._solving:
             self.stop()
         moment = id(checks), question, moment
@@ -97,22 +102,34 @@ class Examiner:
         future.add_done_callback(lambda _: self._wake())
         return future
 
-    def _solve(self, question: Question, earlier: Answer | None) -> Answer:
+    def _solve(self, question: Question, setup: Setup, earlier: Answer | None) -> Answer:
         def checkpoint() -> None:
             if self._question is not question:
                 raise CancelledError
 
         checkpoint()
         table, gamma = question.world.table, question.world.gamma
-        exact = solve(table, gamma, question.epsilon, checkpoint)
+        if question.policy:
+            exact = evaluate(table, gamma, setup.policy)
+        else:
+            exact = solve(table, gamma, question.epsilon, checkpoint)
         if earlier and earlier.question.world is question.world:
             return Answer(question, exact, earlier.optimal_value, earlier.reachable)
-        optimal = solve(table, gamma, 0.0, checkpoint) if question.epsilon else exact
+        is_optimal = not (question.epsilon or question.policy)
+        optimal = exact if is_optimal else solve(table, gamma, 0.0, checkpoint)
         return Answer(question, exact, optimal.start_value, reachable_states(table))
 
 
 def _question_of(run: Run) -> Question:
-    return Question(run.world, run.setup.method.target_epsilon(run.setup.values))
+    setup = run.setup
+    policy = (setup.values["policy"], setup.painted) if setup.method.seeks == "policy" else None
+    return Question(run.world, target_epsilon(setup), policy)
+
+
+def target_epsilon(setup: Setup) -> float:
+    """An on-policy method with a constant ε heads for the best ε-greedy values; others for Q*."""
+    constant = setup.method.seeks == "followed" and setup.values["exploration"] == "epsilon-greedy"
+    return setup.values["epsilon"] if constant else 0.0
 
 
 def _check(learned: Learned, answer: Answer) -> tuple[Check, float]:

@@ -5,7 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ..agents.exact.solver import Solution, start_value
+from ..agents.exact.solver import TIE, Solution, start_value
+from ..agents.method import Learner
 from ..agents.policies import best_actions, epsilon_greedy_policy
 from ..worlds.table import Flags, Floats
 from .setup import Setup
@@ -17,12 +18,14 @@ class Learned:
     step: int
     values: Floats
     """A copy of the agent's table, so another thread may read it."""
+    held_policy: Floats | None = None
+    """A copy of the policy that policy iteration keeps beside its table."""
 
     @cached_property
     def q(self) -> Floats:
         """The agent's Q or, where it has only V, what one step of lookahead makes of that."""
         world = self.setup.world
-        if self.setup.method.learns_q:
+        if self.setup.learns_q:
             return self.values
         return world.table.lookahead(self.values, world.gamma)
 
@@ -30,17 +33,14 @@ class Learned:
     def v(self) -> Floats:
         """The agent's V or, where it has Q, each state's best Q."""
         table = self.setup.world.table
-        v = table.row_max(self.values) if self.setup.method.learns_q else self.values
+        v = table.row_max(self.values) if self.setup.learns_q else self.values
         return np.where(table.playable, v, 0.0)
 
     @cached_property
     def best(self) -> Flags:
-        return best_actions(self.setup.world.table, self.q)
-
-    def policy(self) -> Floats:
-        """The policy that the agent follows."""
-        epsilon = self.setup.method.followed_epsilon(self.setup.values)
-        return epsilon_greedy_policy(self.setup.world.table, self.best, epsilon)
+        # A learner acts on its table to the last bit. Sums over a model differ by their rounding.
+        acts = self.setup.learns_q and isinstance(self.setup.method, Learner)
+        return best_actions(self.setup.world.table, self.q, 0.0 if acts else TIE)
 
     def greedy_value(self) -> float:
         """The exact value, from the start, of always taking a best action."""
@@ -49,12 +49,12 @@ class Learned:
 
     def exact_v(self, exact: Solution) -> Floats:
         """What `v` should converge to."""
-        return self.setup.world.table.row_max(exact.q) if self.setup.method.learns_q else exact.v
+        return self.setup.world.table.row_max(exact.q) if self.setup.learns_q else exact.v
 
     def distance(self, exact: Solution, reachable: Flags) -> float:
         """The root mean square error, over reachable entries whose exact value is finite."""
         truth = exact.v
-        if self.setup.method.learns_q:
+        if self.setup.learns_q:
             truth, reachable = exact.q, self.setup.world.table.spread(reachable)
         errors = (self.values - truth)[reachable & np.isfinite(truth)]
         return float(np.sqrt(np.mean(errors**2))) if len(errors) else np.nan

@@ -2,8 +2,9 @@
 
 import math
 import time
+from typing import Literal
 
-from .run import Run
+from .run import Run, Stretch
 from .slices import Slicer
 
 SPEEDS = (1, 2, 5, 10, 20, 50, 100, 300, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, None)
@@ -12,6 +13,8 @@ SLICE_SECONDS = 0.003
 MOST_SECONDS_OWED = 0.1
 """A run that falls behind, as when a laptop sleeps, does not race to catch up."""
 
+Unit = Literal["episodes", "phases"]
+
 
 class Playback:
     def __init__(self) -> None:
@@ -19,7 +22,8 @@ class Playback:
         self.playing = False
         self.rate = 0.0
         """Steps a second, as measured lately."""
-        self._episodes_owed = 0
+        self._owed = 0
+        self._unit: Unit = "episodes"
         self._steps_owed = 0.0
         self._clock = 0.0
         self._rate_since = 0.0, 0
@@ -27,7 +31,7 @@ class Playback:
 
     @property
     def moving(self) -> bool:
-        return self.playing or self._episodes_owed > 0
+        return self.playing or self._owed > 0
 
     def play(self) -> None:
         if not self.playing:
@@ -35,32 +39,34 @@ class Playback:
             self._rate_since = self._clock, 0
 
     def pause(self) -> None:
-        self.playing, self._episodes_owed, self.rate = False, 0, 0.0
+        self.playing, self._owed, self.rate = False, 0, 0.0
 
-    def finish_episode(self) -> None:
+    def finish(self, unit: Unit) -> None:
+        """Go on to the end of one more of these."""
         self.playing = False
-        self._episodes_owed += 1
+        self._owed, self._unit = self._owed * (unit == self._unit) + 1, unit
 
     def turn(self, run: Run) -> float:
         """Advance the run by at most one slice. Returns the seconds until more is due."""
-        if self._episodes_owed:
-            before = run.episodes
-            self._slicer.advance(run, episodes=self._episodes_owed)
-            self._episodes_owed -= run.episodes - before
-            return 0 if self._episodes_owed else math.inf
-        if not self.playing:
+        if self._owed:
+            before = getattr(run, self._unit)
+            self._slicer.advance(run, Stretch()._replace(**{self._unit: self._owed}))
+            self._owed -= getattr(run, self._unit) - before
+            return 0 if self._owed else math.inf
+        if not self.playing or run.settled:  # a planner that has settled plays on after an edit
+            self.rate = 0.0
             return math.inf
 
         before, now = run.steps, time.monotonic()
         elapsed, self._clock = now - self._clock, now
         wait = 0.0
         if self.speed is None:
-            self._slicer.advance(run)
+            self._slicer.advance(run, Stretch(until_settled=True))
         else:
             most = 1 + self.speed * MOST_SECONDS_OWED
             self._steps_owed = min(self._steps_owed + elapsed * self.speed, most)
             if self._steps_owed >= 1:
-                self._slicer.advance(run, int(self._steps_owed))
+                self._slicer.advance(run, Stretch(int(self._steps_owed), until_settled=True))
             self._steps_owed -= run.steps - before
             if self._steps_owed < 1:
                 wait = max((1 - self._steps_owed) / self.speed, SLICE_SECONDS)

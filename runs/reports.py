@@ -4,42 +4,47 @@ from typing import Any
 
 import numpy as np
 
-from ..agents.exact.solver import Solution
-from ..worlds.grid import Grid
+from ..worlds.world import World
+from .learner_run import LearnerRun
 from .run import Run
+from .solving import Solved
 
 
-def solution_report(world: Grid, solution: Solution, seconds: float) -> dict[str, Any]:
+def solution_report(solved: Solved) -> dict[str, Any]:
+    world, solution = solved.world, solved.solution
     best = _by_action(world, solution.best)
     return {
         "v": _by_state(world, solution.v),
         "q": _by_action(world, solution.q),
         "best": {state: [a for a in row if row[a]] for state, row in best.items()},
         "start_value": _plain(np.array(solution.start_value)),
-        "seconds": seconds,
+        "method": solved.method,
+        "seconds": solved.seconds,
     }
 
 
 def run_report(run: Run, seconds: float) -> dict[str, Any]:
     world, learned = run.world, run.learned()
+    learner = isinstance(run, LearnerRun)
     return {
         "steps": run.steps,
         "episodes": run.episodes,
         "seconds": seconds,
-        "returns": run.returns().tolist(),
-        **({"q": _by_action(world, learned.q)} if run.setup.method.learns_q else {}),
+        "returns": run.returns().tolist() if learner else [],
+        **({} if learner else {"settled": run.settled}),
+        **({"q": _by_action(world, learned.q)} if run.setup.learns_q or not learner else {}),
         "v": _by_state(world, learned.v),
-        "policy": _by_action(world, learned.policy()),
+        "policy": _by_action(world, run.policy(learned)),
         "greedy_value": _plain(np.array(learned.greedy_value())),
     }
 
 
-def _by_state(world: Grid, values: np.ndarray) -> dict[str, Any]:
+def _by_state(world: World, values: np.ndarray) -> dict[str, Any]:
     plain = _plain(values)
     return {world.state_name(state): plain[state] for state in world.states()}
 
 
-def _by_action(world: Grid, values: np.ndarray) -> dict[str, dict[str, Any]]:
+def _by_action(world: World, values: np.ndarray) -> dict[str, dict[str, Any]]:
     """An end has no actions, so its row is empty."""
     table, plain = world.table, _plain(values)
     first, playable = table.first_pair.tolist(), table.playable.tolist()

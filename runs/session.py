@@ -7,34 +7,23 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Literal, Self
+from typing import Self
 
-from ..agents.tabular.method import Method
+from ..agents.method import Method
 from ..worlds.errors import InputError
-from ..worlds.grid import Grid
+from ..worlds.world import World
 from .curves import Curves
-from .edits import Edit, Move, SetValue
+from .edits import Edit, Move, Replace
 from .examiner import Examiner
 from .learned import Learned
+from .look import Look
 from .playback import Playback
 from .run import Run
 from .setup import Setup
+from .starting import start_run
+from .undoing import Versions, changes_layout
 
 EARLIER_RUNS_KEPT = 8
-MOST_CELLS_TO_OPEN_ON_Q = 30
-
-Layer = Literal["values", "q", "visits", "error"]
-
-
-@dataclass(frozen=True)
-class Look:
-    """What is on show. None of it affects learning."""
-
-    layer: Layer = "q"
-    arrows: bool = True
-    table: bool = False
-    hide_results: bool = False
-    inspected: int | None = None
 
 
 @dataclass
@@ -51,11 +40,14 @@ class Attempt:
 
 class Session:
     def __init__(self, setup: Setup, wake: Callable[[], None]) -> None:
-        self.current = Attempt(Run(setup))
+        self.current = Attempt(start_run(setup))
         self.earlier: deque[Attempt] = deque()
+        self.versions = Versions()
         self.playback = Playback()
         self.examiner = Examiner(wake)
-        self.look = Look(layer=_first_layer(setup.world))
+        self.look = Look().adapted(None, setup)
+        self.offered: World | None = None
+        """A world that has been read from a file, and waits to be accepted."""
         self._wake = wake
         self._before_results: Learned | None = None
 
@@ -68,15 +60,15 @@ class Session:
         """Whether the latest results are being kept from the class."""
         return self.look.hide_results and self._before_results is not None
 
+    @property
+    def has_work(self) -> bool:
+        return self.current.has_work or bool(self.earlier or self.versions.earlier)
+
     def shown(self) -> Learned:
         """What the class may see: while results are withheld, the table from before them."""
         if self._before_results and self.withheld:
             return replace(self._before_results, setup=self.run.setup)
         return self.run.learned()
-
-    @property
-    def has_work(self) -> bool:
-        return self.current.has_work or bool(self.earlier)
 
     def reveal(self) -> None:
         self._before_results = None
@@ -95,36 +87,41 @@ class Session:
 
     def examine(self) -> float:
         """Keep the exact answer and the curves current. Returns the seconds until more is due."""
-        moment = self.run.steps, self.run.agent.update_count[0], self.withheld
+        moment = self.run.steps, self.run.updates, self.withheld
         return self.examiner.keep_up(self.run, self.current.curves.checks, self.shown, moment)
 
-    def edit(self, edit: Edit) -> None:
-        if isinstance(edit, SetValue) and not self.run.setup.declaration(edit.name).live:
-            self._begin(self.run.setup.with_value(edit))
-            return
-        with self._withholding():
-            self.run.apply(edit)
-        self.current.curves.mark(self.run, edit)
-        if isinstance(edit, Move):
-            self.playback.pause()
+    def edit(self, edit: Edit, same_stroke: bool = False) -> None:
+        """Make an edit. All of one stroke of a brush is undone together."""
+        setup = self.run.setup
+        self._make(edit)
+        if changes_layout(setup, edit) and not (same_stroke and self.versions.earlier):
+            self.versions.keep(setup.world)
+
+    def undo(self, back: bool = True) -> None:
+        self._make(Replace(self.versions.step(self.run.world, back)))
 
     def reset(self) -> None:
-        """Begin again, on the world as edited and with the settings as they are."""
-        self._begin(self.run.setup)
+        self._begin(self.run.next_setup())
 
     def switch_method(self, method: Method) -> None:
-        self._begin(self.run.setup.with_method(method))
+        self._begin(self.run.next_setup().with_method(method))
 
-    def switch_world(self, world: Grid) -> None:
-        self._begin(Setup.of(world, self.run.setup.method))
-        if self.look.layer in ("q", "values"):
-            self.look = replace(self.look, layer=_first_layer(world))
+    def switch_world(self, world: World) -> None:
+        self._begin(Setup.of(world.bare(), self.run.setup.method))
+        self.versions = Versions()
+
+    def accept(self) -> None:
+        if self.offered is None:
+            raise InputError("no world is waiting to be opened")
+        self.switch_world(self.offered)
+        self.offered = None
 
     def go_back(self) -> None:
         """Return to the latest earlier run. Doing so again and again visits each in turn."""
         if not self.earlier:
             raise InputError("there is no earlier run")
         self._show(self.earlier.pop(), keep=self.earlier.appendleft)
+        self.versions = Versions()
 
     def copy(self) -> Self:
         twin = copy.copy(self)
@@ -132,18 +129,33 @@ class Session:
             Attempt(attempt.run.copy(), copy.deepcopy(attempt.curves))
             for attempt in (self.current, *self.earlier)
         )
-        twin.earlier = deque(earlier)
+        twin.earlier, twin.versions = deque(earlier), Versions()
+        twin.versions.earlier += self.versions.earlier
         twin.playback, twin.examiner = copy.deepcopy(self.playback), Examiner(self._wake)
         return twin
 
+    def _make(self, edit: Edit) -> None:
+        if not self.run.can_take(edit):
+            self._begin(self.run.next_setup().edited(edit))
+            return
+        with self._withholding():
+            self.run.apply(edit)
+        if self._before_results and len(self._before_results.values) != len(self.run.values):
+            self.reveal()
+        self.current.curves.mark(self.run, edit)
+        if isinstance(edit, Move):
+            self.playback.pause()
+
     def _begin(self, setup: Setup) -> None:
-        self._show(Attempt(Run(setup)), keep=self.earlier.append)
+        self._show(Attempt(start_run(setup)), keep=self.earlier.append)
 
     def _show(self, attempt: Attempt, keep: Callable[[Attempt], None]) -> None:
-        if self.current.has_work:
-            for world in self.run.first_setup.world, self.run.world:
-                if world.terrain is not attempt.run.world.terrain:
-                    world.drop_table()
+        before = self.run.setup
+        # A world that someone has shaped is work too, even if nothing has run on it.
+        if self.current.has_work or (
+            self.versions.earlier and attempt.run.world.name != before.world.name
+        ):
+            self.run.shelve()
             keep(self.current)
         if len(self.earlier) > EARLIER_RUNS_KEPT:
             # The oldest goes, but one that has learned never goes before one that has not.
@@ -151,18 +163,16 @@ class Session:
         self.current = attempt
         self.playback.pause()
         self.reveal()
-        self.look = replace(self.look, inspected=None)
+        self.look = self.look.adapted(before, self.run.setup)
 
     @contextmanager
     def _withholding(self) -> Iterator[None]:
         """Wraps whatever may update the table."""
         run = self.run
         before = run.learned() if self.look.hide_results else None
-        moment = run.steps, run.agent.update_count[0]
+        steps, updates = run.steps, run.updates
         yield
-        if (run.steps, run.agent.update_count[0]) != moment:
-            self._before_results = before if len(run.latest_updates()) else None
-
-
-def _first_layer(world: Grid) -> Layer:
-    return "q" if world.table.n_states <= MOST_CELLS_TO_OPEN_ON_Q else "values"
+        if run.updates != updates:
+            self._before_results = before
+        elif run.steps != steps:
+            self.reveal()

@@ -1,91 +1,143 @@
 """A world, a method and their settings: all that a run needs but its edits."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self
+from weakref import WeakKeyDictionary
 
+from ..agents.exact.solver import solve
+from ..agents.method import PAINTED, Method
+from ..agents.policies import epsilon_greedy_policy, uniform_policy
 from ..agents.registry import METHODS
-from ..agents.tabular.method import Method
-from ..worlds.errors import InputError, unknown
-from ..worlds.grid import CELL_REWARD, GRID_SETTINGS, Grid
-from ..worlds.settings import ALPHA, GAMMA, Setting
-from .edits import SetValue
+from ..worlds.errors import InputError
+from ..worlds.graph import Graph
+from ..worlds.grid import Grid
+from ..worlds.settings import ALPHA, GAMMA, SEED, Setting, find_setting
+from ..worlds.table import Floats
+from ..worlds.world import World
+from .edits import Edit, Paint, Replace, SetValue
 
-SEED = Setting(
-    name="seed",
-    label="seed",
-    help="Fixes every random choice, so that the same seed gives the same run.",
-    low=0,
-    high=2**53 - 1,
-    default=0,
-    whole=True,
-    live=False,
-    folded=True,
-)
+_optimal_policies = WeakKeyDictionary[World, Floats]()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Setup:
-    world: Grid
+    world: World
     method: Method
-    own: Mapping[str, float]
+    own: Mapping[str, Any]
     """The settings that are not the world's. Those of other methods are kept for a switch back."""
+    painted: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The painted policy: by the name of a state, the actions that it takes there."""
 
     @classmethod
-    def of(cls, world: Grid, method: Method, changes: Iterable[SetValue] = ()) -> Self:
-        setup = cls(world, method, world.suggested).with_method(method)
+    def of(cls, world: World, method: Method, changes: Iterable[SetValue] = ()) -> Self:
+        setup, changes = cls(world, method, world.suggested).with_method(method), list(changes)
+        # A value switches on the choice under which it applies, unless that choice is given too.
+        for change in sorted(changes, key=lambda each: bool(setup.declaration(each.name).choices)):
+            setup = setup.edited(change)
         for change in changes:
-            setup = setup.with_value(change)
+            if not setup.applies(setting := setup.declaration(change.name)):
+                choice, *words = setting.when
+                raise InputError(f"{change.name} applies only if {choice} is {' or '.join(words)}")
         return setup
 
     @property
-    def values(self) -> dict[str, float]:
-        """Every setting that applies, by name."""
-        return {s.name: self.own[s.name] for s in (*self.method.settings, SEED)} | self.world.values
+    def settings(self) -> tuple[Setting, ...]:
+        return (*self.method.settings, *self.world.settings, SEED)
 
-    def with_method(self, method: Method) -> Self:
-        defaults = {s.name: s.default or 0 for s in (*method.settings, SEED)}
-        return replace(self, method=method, own=defaults | dict(self.own))
+    @cached_property
+    def values(self) -> dict[str, Any]:
+        """The method's and the world's settings, by name."""
+        names = [s.name for s in (*self.method.settings, SEED) if "." not in s.name]
+        return {name: self.own[name] for name in names} | self.world.values
+
+    @property
+    def learns_q(self) -> bool:
+        return self.method.learns_q or self.values.get("over") == "q"
+
+    @property
+    def n_entries(self) -> int:
+        return self.world.table.n_pairs if self.learns_q else self.world.n_states
+
+    @cached_property
+    def policy(self) -> Floats:
+        """The policy that a method which predicts is given."""
+        world, table = self.world, self.world.table
+        if self.values.get("policy") == "optimal":
+            if world not in _optimal_policies:
+                best = solve(table, world.gamma).best
+                _optimal_policies[world] = epsilon_greedy_policy(table, best)
+            return _optimal_policies[world]
+        policy = uniform_policy(table)
+        for name, actions in self.painted.items() if self.values.get("policy") == "painted" else ():
+            legal = world.legal_pairs(world.find_state(name))
+            if chosen := [legal[action] for action in actions if action in legal]:
+                policy[list(legal.values())] = 0
+                policy[chosen] = 1 / len(chosen)
+        return policy
+
+    def applies(self, setting: Setting) -> bool:
+        return not setting.when or self.values[setting.when[0]] in setting.when[1:]
 
     def declaration(self, name: str) -> Setting:
-        if name not in self.values and any(name == s.name for s in all_settings()):
-            raise InputError(f"{self.method.name} has no setting {name}")
-        return declaration(name, (*self.method.settings, SEED))
+        try:
+            return find_setting(name, self.settings)
+        except InputError:
+            if any(name.split(".")[0] == s.name.split(".")[0] for s in all_settings()):
+                of_grids = any(name.split(".")[0] == s.name.split(".")[0] for s in Grid.settings)
+                owner = "a world that is not a grid" if of_grids else self.method.name
+                raise InputError(f"{owner} has no setting {name}") from None
+            raise
 
-    def with_value(self, change: SetValue) -> Self:
+    def with_method(self, method: Method) -> Self:
+        defaults = {s.name: s.default for s in (*method.settings, SEED)}
+        return replace(self, method=method, own=defaults | dict(self.own))
+
+    def with_world(self, world: World) -> Self:
+        """On another version of the world. A painted policy is kept only if the states are."""
+        painted = self.painted if self.world.has_states_of(world) else {}
+        return replace(self, world=world.seeded(self.own["seed"]), painted=painted)
+
+    def bare(self) -> Self:
+        return replace(self, world=self.world.bare())
+
+    def edited(self, edit: Edit) -> Self:
+        """What an edit makes of the setup. Placing or moving the agent leaves it as it is."""
+        match edit:
+            case SetValue():
+                return self._with_value(edit)
+            case Paint() if isinstance(self.world, Grid):
+                return replace(self, world=self.world.painted(edit.states, edit.brush))
+            case Paint():
+                raise InputError("only a grid can be painted")
+            case Replace():
+                return self.with_world(edit.world.bare())
+        return self
+
+    def _with_value(self, change: SetValue) -> Self:
         setting = self.declaration(change.name)
-        if setting is CELL_REWARD or setting in GRID_SETTINGS:
-            return replace(self, world=world_with_value(self.world, change))
-        return replace(self, own={**self.own, setting.name: setting.check(change.value)})
+        if setting in self.world.settings:
+            return replace(self, world=self.world.with_value(change.name, change.value))
+        own = dict(self.own)
+        if not self.applies(setting):
+            own[setting.when[0]] = setting.when[1]
+        if setting is PAINTED:
+            return replace(self, own=own, painted=self._repainted(change))
+        own[setting.name] = setting.check(change.value)
+        return replace(self, own=own, world=self.world.seeded(own["seed"]))
+
+    def _repainted(self, change: SetValue) -> dict[str, tuple[str, ...]]:
+        state = self.world.find_state(change.name.partition(".")[2])
+        self.world.check_open(state)
+        typed = str(change.value or "")
+        words = [typed] if typed in self.world.action_names else filter(None, typed.split("+"))
+        actions = dict.fromkeys(self.world.find_action(state, word) for word in words)
+        return {**self.painted, self.world.state_name(state): tuple(actions)}
 
 
 def all_settings() -> list[Setting]:
-    """Every setting there is, the Greek letters first."""
-    of_methods = (setting for method in METHODS.values() for setting in method.settings)
-    settings = dict.fromkeys([ALPHA, GAMMA, *of_methods, *GRID_SETTINGS, CELL_REWARD, SEED])
+    """Every setting there is, in the order of the page: the Greek letters first."""
+    of_methods = [setting for method in METHODS.values() for setting in method.settings]
+    settings = dict.fromkeys([ALPHA, GAMMA, *of_methods, *Grid.settings, *Graph.settings, SEED])
     return sorted(settings, key=lambda setting: setting.folded)
-
-
-def declaration(name: str, others: Iterable[Setting] = ()) -> Setting:
-    """The setting of this name, among a world's and these others."""
-    if name.startswith("reward."):
-        return CELL_REWARD
-    settings = {setting.name: setting for setting in (*others, *GRID_SETTINGS, CELL_REWARD)}
-    if name not in settings:
-        raise unknown("setting", name, settings)
-    return settings[name]
-
-
-def world_with_value(world: Grid, change: SetValue) -> Grid:
-    setting = declaration(change.name)
-    restored = change.value is None and setting.default is None
-    value = None if restored else replace(setting, name=change.name).check(change.value)
-    if setting is CELL_REWARD:
-        return world.with_cell_reward(world.find_state(change.name.removeprefix("reward.")), value)
-    return world.with_setting(change.name, value)
-
-
-def with_live_value(setup: Setup, change: SetValue) -> Setup:
-    if not setup.declaration(change.name).live:
-        raise InputError(f"{change.name} cannot change during a run")
-    return setup.with_value(change)

@@ -6,11 +6,12 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from ..agents.method import Method, Planner
 from ..worlds.errors import InputError, shown
-from .compiling import compile_method
 from .edits import Move, Place
-from .run import ENDLESS, Made, Run
+from .run import ENDLESS, Made, Run, Stretch
 from .slices import Slicer
+from .starting import compile_method
 
 
 class Budget(NamedTuple):
@@ -19,11 +20,18 @@ class Budget(NamedTuple):
     steps: int = ENDLESS
     episodes: int = ENDLESS
     seconds: float = math.inf
+    until_settled: bool = False
 
     def spent(self, run: Run, seconds: float) -> float:
         """The share used so far."""
-        used = run.steps, run.episodes, seconds
-        return max(part / whole if whole else 1 for part, whole in zip(used, self, strict=True))
+        used = (run.steps, self.steps), (run.episodes, self.episodes), (seconds, self.seconds)
+        return max(part / whole if whole else 1 for part, whole in used)
+
+
+def default_budget(method: Method) -> Budget:
+    if isinstance(method, Planner):  # at γ 1 it may never settle
+        return Budget(steps=10**9, episodes=100_000, until_settled=True)
+    return Budget(steps=100_000)
 
 
 def train(
@@ -35,6 +43,12 @@ def train(
 ) -> float:
     """Learn, or play a script, making each edit at its step. Returns the seconds taken."""
     compile_method(run.setup.method)
+    edits = list(edits)
+    for step, edit in edits:  # refuse a bad one now, not an hour in
+        if step > budget.steps:
+            raise InputError(f"an edit at step {step} comes after the last step, {budget.steps}")
+        run.check(edit)
+        run.setup.edited(edit)
     due = deque(sorted(edits, key=lambda made: made.step))
     scripted = None if script is None else _play(run, script)
     slicer = Slicer(seconds=0.02)
@@ -43,12 +57,14 @@ def train(
         while due and due[0].step <= run.steps:
             run.apply(due.popleft().edit)
         seconds = time.perf_counter() - began
-        if (spent := budget.spent(run, seconds)) >= 1:
+        until_settled = budget.until_settled and not due
+        if (spent := budget.spent(run, seconds)) >= 1 or (until_settled and run.settled):
             return seconds
         progress(spent)
         if scripted is None:
             until = min(budget.steps, due[0].step) if due else budget.steps
-            slicer.advance(run, until - run.steps, budget.episodes - run.episodes)
+            episodes = budget.episodes - run.episodes
+            slicer.advance(run, Stretch(until - run.steps, episodes, until_settled=until_settled))
         elif not next(scripted, False):
             return seconds
 
@@ -60,8 +76,9 @@ def _play(run: Run, script: str) -> Iterator[bool]:
         if not colon:
             raise InputError(f"a script's episode looks like 2:W,N,S, not {shown(episode)}")
         run.apply(Place(run.world.find_state(start.strip())))
+        began = run.episodes
         for taken, action in enumerate(filter(str.strip, actions.split(","))):
-            if taken and run.now["episode_steps"] == 0:
+            if run.episodes > began and not run.world.continuing:
                 raise InputError(f"the episode {shown(episode)} is over after {taken} of its moves")
-            run.apply(Move(action.strip().upper()))
+            run.apply(Move(action.strip()))
             yield True

@@ -2,7 +2,6 @@
 
 import asyncio
 import mimetypes
-import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.resources import files
@@ -10,15 +9,16 @@ from pathlib import Path
 
 from fastapi import FastAPI, Request, Response, WebSocket
 from fastapi.middleware.trustedhost import TrustedHostMiddleware
-from fastapi.responses import FileResponse, HTMLResponse
+from fastapi.responses import FileResponse, HTMLResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.middleware.base import RequestResponseEndpoint
 
-from ..agents.registry import METHODS
-from ..runs.compiling import compile_method, compile_solver
 from ..runs.scheduler import Scheduler
 from ..runs.setup import Setup
+from ..runs.starting import fill_cache_in_background, get_ready
+from ..worlds.errors import InputError
 from .connection import converse
+from .files import file_routes
 from .page import render_page
 from .sessions import Sessions
 
@@ -34,22 +34,17 @@ def create_app(setup: Setup) -> FastAPI:
     sessions = Sessions(setup, scheduler)
     page = render_page()
 
-    def compile_everything() -> None:
-        for method in dict.fromkeys([setup.method, *METHODS.values()]):
-            compile_method(method)
-            scheduler.wake()
-            compile_solver()
-
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         scheduler.start()
-        threading.Thread(target=compile_everything, name="compiler", daemon=True).start()
+        get_ready(setup.method).add_done_callback(lambda _: fill_cache_in_background())
         yield
         await asyncio.wrap_future(scheduler.call(sessions.close_all))
         scheduler.stop()
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=HOSTS)
+    app.include_router(file_routes(sessions, scheduler))
     mimetypes.add_type("text/javascript", ".js")  # Windows's registry may say otherwise
     app.mount("/static", StaticFiles(directory=Path(__file__).parent.parent / "static"))
 
@@ -59,6 +54,10 @@ def create_app(setup: Setup) -> FastAPI:
         response = await respond(request)
         response.headers["Cache-Control"] = "no-cache"
         return response
+
+    @app.exception_handler(InputError)
+    async def refuse(request: Request, error: InputError) -> JSONResponse:
+        return JSONResponse({"message": str(error)}, 400)
 
     @app.get("/")
     async def index() -> HTMLResponse:

@@ -8,7 +8,7 @@ from ..runs.edits import SetValue
 from ..worlds.errors import InputError, shown
 from ..worlds.settings import Setting
 
-WORLD_HELP = "a name from `bellmap worlds`, or a world file"
+WORLD_HELP = "a name from `bellmap worlds`, a world file, or gym:ID"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -35,10 +35,14 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
         "--policy", choices=["optimal", "uniform"], default="optimal", help="whose values"
     )
 
+    solve.add_argument(
+        "--method", default="exact", metavar="M", help="a planner, in place of the exact solver"
+    )
+
     train = commands.add_parser("train", help="run an agent and print what it learned")
     train.add_argument("world", metavar="WORLD", help=WORLD_HELP)
     length = train.add_mutually_exclusive_group()
-    _add_number(length, "steps", 1e15, "stop after this many steps (by default 100,000)")
+    _add_number(length, "steps", 1e15, "stop after this many steps (a learner's default: 100,000)")
     _add_number(length, "episodes", 1e15, "stop after this many episodes")
     _add_number(length, "seconds", 1e9, "stop after this long", whole=False)
     train.add_argument("--seed", metavar="S", help="fixes every random choice (by default 0)")

@@ -3,23 +3,22 @@
 import json
 import os
 import sys
-import time
 from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import asdict
-from functools import reduce
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ..runs.edits import SetValue
+from ..worlds.catalog import CATALOG, catalog_world
 from ..worlds.errors import InputError
-from ..worlds.loading import CATALOG, catalog_world, load_world
+from ..worlds.loading import read_world
+from ..worlds.world import World
 from . import printing
 from .arguments import parse_arguments
 
 if TYPE_CHECKING:
     from ..runs.setup import Setup
-
-DEFAULT_STEPS = 100_000
 
 
 def main(words: list[str] | None = None) -> None:
@@ -49,8 +48,8 @@ def worlds(arguments: Namespace) -> None:
             "title": world.name,
             "teaches": world.teaches,
             "source": world.source,
-            "height": world.terrain.height,
-            "width": world.terrain.width,
+            "states": len(world.states()),
+            "actions": len(world.action_names),
             "settings": world.values | dict(world.suggested),
         }
         for name, world in zip(CATALOG, map(catalog_world, CATALOG), strict=True)
@@ -74,21 +73,14 @@ def agents(arguments: Namespace) -> None:
 
 
 def solve(arguments: Namespace) -> None:
-    world = load_world(arguments.world)
+    world = _world(arguments)
 
-    from ..agents.exact.solver import solve
-    from ..runs.compiling import compile_solver
     from ..runs.reports import solution_report
-    from ..runs.setup import world_with_value
+    from ..runs.solving import solve_world
 
-    world = reduce(world_with_value, arguments.set, world)
     with printing.progress_bar("Solving"):
-        compile_solver()
-        table, began = world.table, time.perf_counter()
-        solution = solve(table, world.gamma, epsilon=float(arguments.policy == "uniform"))
-        seconds = time.perf_counter() - began
-    report = solution_report(world, solution, seconds)
-    _report(arguments, report, lambda report: printing.print_solution(world, report))
+        solved = solve_world(world, arguments.set, arguments.method, arguments.policy)
+    _report(arguments, solution_report(solved), partial(printing.print_solution, solved.world))
 
 
 def train(arguments: Namespace) -> None:
@@ -97,27 +89,30 @@ def train(arguments: Namespace) -> None:
     setup = _setup(arguments)
 
     from ..runs.reports import run_report
-    from ..runs.run import Made, Run
-    from ..runs.setup import with_live_value
-    from ..runs.training import Budget, train
+    from ..runs.run import Made
+    from ..runs.starting import start_run
+    from ..runs.training import Budget, default_budget, train
 
     edits = [Made(step, change) for step, change in arguments.at]
-    for _, change in arguments.at:
-        with_live_value(setup, change)  # refuse a bad one now, not an hour in
-    limits = {name: n for name in Budget._fields if (n := getattr(arguments, name)) is not None}
-    budget = Budget(**limits) if limits or arguments.script is not None else Budget(DEFAULT_STEPS)
-    if late := [made.step for made in edits if made.step > budget.steps]:
-        raise InputError(f"--at {late[0]} comes after the last step, {budget.steps}")
-    run = Run(setup)
+    given = {name: getattr(arguments, name) for name in ("steps", "episodes", "seconds")}
+    limits = {name: limit for name, limit in given.items() if limit is not None}
+    planned = limits or arguments.script is not None
+    budget, run = Budget(**limits) if planned else default_budget(setup.method), start_run(setup)
     with printing.progress_bar("Learning") as progress:
         seconds = train(run, budget, edits, arguments.script, progress)
-    _report(
-        arguments, run_report(run, seconds), lambda report: printing.print_run(run.world, report)
-    )
+    _report(arguments, run_report(run, seconds), partial(printing.print_run, run.world))
+
+
+def _world(arguments: Namespace) -> World:
+    with printing.progress_bar("Reading"):
+        world, notes = read_world(arguments.world)
+    if not getattr(arguments, "json", False):
+        printing.print_notes(notes)
+    return world
 
 
 def _setup(arguments: Namespace) -> "Setup":
-    world = load_world(arguments.world)
+    world = _world(arguments)
 
     from ..agents.registry import find_method
     from ..runs.setup import Setup

@@ -7,8 +7,8 @@ from jinja2 import Environment, FileSystemLoader
 from ..agents.registry import METHODS
 from ..runs.playback import SPEEDS
 from ..runs.setup import all_settings
+from ..worlds.catalog import CATALOG, catalog_world
 from ..worlds.grid import CELL_REWARD
-from ..worlds.loading import CATALOG, catalog_world
 
 
 def render_page() -> str:
@@ -17,7 +17,7 @@ def render_page() -> str:
     return templates.get_template("index.html").render(
         worlds={name: catalog_world(name) for name in CATALOG},
         methods=METHODS.values(),
-        settings=[setting for setting in all_settings() if setting is not CELL_REWARD],
+        settings=[setting for setting in all_settings() if "." not in setting.name],
         cell_reward=CELL_REWARD,
         speeds=SPEEDS,
     )

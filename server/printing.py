@@ -14,9 +14,10 @@ from rich.console import Console
 from rich.progress import Progress
 from rich.table import Table
 
-from ..worlds.grid import Grid
+from ..worlds.world import World
 
 MOST_ROWS = 200
+MOST_Q_COLUMNS = 6
 SECONDS_BEFORE_A_BAR = 1.0
 
 
@@ -38,44 +39,52 @@ def progress_bar(title: str) -> Iterator[Callable[[float], None]]:
         bar.live.stop()
 
 
+def print_notes(notes: list[str]) -> None:
+    """How a file was read."""
+    for note in notes:
+        _console().print(note)
+
+
 def print_worlds(worlds: list[dict[str, Any]]) -> None:
-    rows = ([w["name"], f"{w['height']}×{w['width']}", w["teaches"]] for w in worlds)
-    _console().print(_table(["world", "size", "what it teaches"], rows))
+    rows = ([w["name"], str(w["states"]), w["teaches"]] for w in worlds)
+    _console().print(_table(["world", "states", "what it teaches"], rows))
 
 
 def print_agents(agents: list[dict[str, Any]]) -> None:
-    rows = ([a["name"], a["summary"], ", ".join(s["name"] for s in a["settings"])] for a in agents)
-    _console().print(_table(["agent", "what it does", "settings"], rows))
+    rows = ([agent["name"], agent["summary"]] for agent in agents)
+    _console().print(_table(["agent", "what it does"], rows))
 
 
-def print_solution(world: Grid, report: dict[str, Any]) -> None:
+def print_solution(world: World, report: dict[str, Any]) -> None:
     _print_values(world, report, report["best"])
     _console().print(f"Value of the start at γ {world.gamma:g}: {_number(report['start_value'])}")
 
 
-def print_run(world: Grid, report: dict[str, Any]) -> None:
+def print_run(world: World, report: dict[str, Any]) -> None:
     best = {
-        state: [action for action, q in row.items() if q == report["v"][state]]
-        for state, row in report.get("q", {}).items()
+        state: [action for action, q in row.items() if q == max(row.values())]
+        for state, row in islice(report.get("q", {}).items(), MOST_ROWS)
     }
     _print_values(world, report, best)
     console, returns = _console(), report["returns"][-100:]
-    console.print(
-        "Steps: {steps:,}. Episodes: {episodes:,}. Seconds: {seconds:.3g}.".format(**report)
-    )
+    counts = "Steps: {steps:,}. Episodes: {episodes:,}."
+    if "settled" in report:
+        settled = "Settled." if report["settled"] else "Not settled."
+        counts = "Backups: {steps:,}. Sweeps: {episodes:,}. " + settled
+    console.print((counts + " Seconds: {seconds:.3g}.").format(**report))
     if returns:
         console.print(f"Mean return of the last {len(returns)}: {_number(fmean(returns))}")
     console.print(f"Exact value of the greedy policy: {_number(report['greedy_value'])}")
 
 
-def _print_values(world: Grid, report: dict[str, Any], best: dict[str, list[str]]) -> None:
-    actions = world.action_names if "q" in report else ()
+def _print_values(world: World, report: dict[str, Any], best: dict[str, list[str]]) -> None:
+    actions = world.action_names if best and len(world.action_names) <= MOST_Q_COLUMNS else ()
     rows = []
     for state, value in islice(report["v"].items(), MOST_ROWS):
         q = report["q"][state] if actions else {}
-        chosen = [" ".join(best[state]) or "(end)"] if actions else []
+        chosen = [" ".join(best[state]) or "(end)"] if best else []
         rows.append([state, _number(value), *(_number(q.get(a, "")) for a in actions), *chosen])
-    headings = ["state", "V", *(f"Q({a})" for a in actions), *(["best"] if actions else [])]
+    headings = ["state", "V", *(f"Q({a})" for a in actions), *(["best"] if best else [])]
     console = _console()
     console.print(_table(headings, rows, numeric=range(1, len(actions) + 2)))
     if len(report["v"]) > MOST_ROWS:

@@ -11,8 +11,8 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 from pydantic_core import to_json
 
-from ..runs.session import Layer
-from ..runs.view import View
+from ..runs.look import Layer, Panel
+from ..runs.views.frame import View
 from ..worlds.errors import InputError, shown
 from ..worlds.grid import Brush
 
@@ -31,7 +31,10 @@ class _Command(BaseModel):
 
 
 class Press(_Command):
-    type: Literal["step", "episode", "play", "pause", "reset", "earlier", "reveal"]
+    type: Literal[
+        "step", "episode", "phase", "play", "pause", "reset", "earlier", "reveal",
+        "undo", "redo", "accept",
+    ]  # fmt: skip
 
 
 class SetSpeed(_Command):
@@ -50,6 +53,23 @@ class PaintCells(_Command):
     type: Literal["paint"]
     states: tuple[State, ...] = Field(min_length=1)
     brush: Brush
+    same_stroke: bool = False
+    """Whether it goes on from the last, so that one undo takes back both."""
+
+
+class Resize(_Command):
+    type: Literal["resize"]
+    height: int
+    width: int
+
+
+class SetTransitions(_Command):
+    """A graph's whole table, as typed: state, action, next state, probability, reward, noise."""
+
+    type: Literal["transitions"]
+    rows: tuple[tuple[Name, ...], ...]
+    start: Name | None = None
+    """None keeps the starts as they are."""
 
 
 class PlaceAgent(_Command):
@@ -68,21 +88,20 @@ class Switch(_Command):
     """From the catalog or the registry. A browser never names a path."""
 
 
-class OpenFile(_Command):
-    type: Literal["open"]
-    filename: Name
-    text: str
-
-
 class ChangeLook(_Command):
     """Only the fields that are given change."""
 
     type: Literal["look"]
     layer: Layer = "values"
     arrows: bool = True
-    table: bool = False
+    lookahead: bool = False
+    panel: Panel = None
     hide_results: bool = False
+    blind: bool = False
     inspected: State | None = None
+    table_row: State = 0
+    span: tuple[State, State] | None = None
+    cell: Annotated[float, Field(ge=0, le=1e6)] = 0
 
 
 class Drawn(_Command):
@@ -99,7 +118,8 @@ Command = (
     | PlaceAgent
     | MoveAgent
     | Switch
-    | OpenFile
+    | Resize
+    | SetTransitions
     | ChangeLook
     | Drawn
 )

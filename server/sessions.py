@@ -7,6 +7,7 @@ from collections.abc import Callable
 from ..runs.scheduler import Scheduler
 from ..runs.session import Session
 from ..runs.setup import Setup
+from ..worlds.errors import InputError
 from .protocol import Hello, encode_message
 from .viewer import Viewer
 
@@ -34,9 +35,14 @@ class Sessions:
         else:
             session, lost = Session(self._setup, self._scheduler.wake), bool(asked)
         send(encode_message(Hello(key, lost)))
-        viewer = self._open[key] = Viewer(session, send)
+        viewer = self._open[key] = Viewer(session, send, self._scheduler.wake)
         self._scheduler.turns.append(viewer.turn)
         return key, viewer
+
+    def find(self, key: str) -> Session:
+        if key not in self._open:
+            raise InputError("this tab is not connected; try again in a moment")
+        return self._open[key].session
 
     def close(self, key: str) -> None:
         viewer = self._open.pop(key, None)

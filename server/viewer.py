@@ -6,9 +6,9 @@ import time
 from collections import deque
 from collections.abc import Callable
 
-from ..runs.compiling import is_ready
 from ..runs.session import Session
-from ..runs.view import describe
+from ..runs.starting import get_ready, is_ready
+from ..runs.views.frame import describe
 from ..worlds.errors import InputError
 from .commands import carry_out, needs_compiled_loop
 from .protocol import MAX_FRAMES_IN_FLIGHT, Command, Drawn, Refusal, encode_frame, encode_message
@@ -24,10 +24,13 @@ log = logging.getLogger("bellmap")
 class Viewer:
     """The event loop calls `receive`; the scheduler's thread calls `turn`."""
 
-    def __init__(self, session: Session, send: Callable[[str | bytes], None]) -> None:
+    def __init__(
+        self, session: Session, send: Callable[[str | bytes], None], wake: Callable[[], None]
+    ) -> None:
         self.session = session
         self.inbox: deque[Command] = deque()
-        self._send = send
+        self._send, self._wake = send, wake
+        self._awaited: object = None
         self._frames_sent = self._frames_drawn = 0
         self._latest_command = 0
         self._stale = True
@@ -69,17 +72,26 @@ class Viewer:
                 carry_out(command, self.session)
             except InputError as error:
                 self._send(encode_message(Refusal(str(error), command.id)))
-            if command.type == "episode":
+            if command.type in ("episode", "phase"):
                 self._learn()  # so that a short episode is over before the next command
         return math.inf
 
     def _learn(self) -> float:
         session, run = self.session, self.session.run
-        ready, before = is_ready(run.setup.method), run.steps
-        wait = session.play_on() if ready else math.inf
+        ready, before, was_moving = is_ready(run.setup.method), run.steps, session.playback.moving
+        if not ready and self._awaited is not (compiled := get_ready(run.setup.method)):
+            self._awaited = compiled
+            compiled.add_done_callback(lambda _: self._wake())
+        try:
+            wait = session.play_on() if ready else math.inf
+        except InputError as error:
+            session.playback.pause()
+            self._send(encode_message(Refusal(str(error))))
+            wait = math.inf
         self._stale |= session.examiner.collect() or run.steps != before or ready != self._was_ready
+        self._stale |= session.playback.moving != was_moving
         self._was_ready = ready
-        return min(wait, session.examine())
+        return min(wait, session.examine() if ready else math.inf)
 
     def _show(self) -> float:
         # A frame is made only when it can be sent, so none grows old in a buffer.

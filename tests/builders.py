@@ -7,8 +7,8 @@ import numpy as np
 
 from bellmap.agents.registry import METHODS, find_method
 from bellmap.runs.edits import Move, Paint, Place, SetValue
-from bellmap.runs.run import Run
 from bellmap.runs.setup import Setup
+from bellmap.runs.starting import start_run
 from bellmap.worlds.errors import InputError
 from bellmap.worlds.formats.toml_world import read_toml
 from bellmap.worlds.loading import load_world
@@ -105,7 +105,7 @@ def new_run(world, agent="q-learning", **settings):
     """A run on a world, or on the catalog's world of this name."""
     world = load_world(world) if isinstance(world, str) else world
     changes = [SetValue(name, value) for name, value in settings.items()]
-    return Run(Setup.of(world, find_method(agent), changes))
+    return start_run(Setup.of(world, find_method(agent), changes))
 
 
 def drive(run, actions, start=None):
@@ -138,7 +138,7 @@ def edit_at_random(run, rng):
 
 def replayed(run):
     """The run made again from its recipe alone."""
-    again = Run(run.first_setup)
+    again = start_run(run.first_setup)
     for step, edit in run.edits:
         again.advance(step - again.steps)
         again.apply(edit)

@@ -46,7 +46,7 @@ class Transitions(NamedTuple):
     noise: Floats
 
     def take(self, rows: NDArray) -> "Transitions":
-        return Transitions(*(column[rows] for column in self))
+        return self._make(column[rows] for column in self)
 
     def pair_starts(self) -> NDArray:
         """The first row of each state and action, once the rows are in order."""
@@ -98,9 +98,9 @@ class Graph(World):
         rows = rows.take(order)
         sums = np.add.reduceat(rows.probability, starts := rows.pair_starts())
         for pair in np.flatnonzero(np.abs(sums - 1) > SUM_TOLERANCE)[:1]:
-            where = self._pair_name(rows, starts[pair])
+            where = self._pair_name(rows, row := int(starts[pair]))
             wrong = f"the probabilities add up to {sums[pair]:.7g}, not 1"
-            raise TransitionError(f"{where}: {wrong}", order[starts[pair]])
+            raise TransitionError(f"{where}: {wrong}", int(order[row]))
         if not (self.start >= 0).all() or abs(self.start.sum() - 1) > SUM_TOLERANCE:
             raise InputError("the chances of the starts must be positive and add up to 1")
         world = replace(self, transitions=rows.take(rows.probability > 0))
@@ -153,11 +153,14 @@ class Graph(World):
             ahead = "END" if to == END else self.names[to]
             yield self.names[state], self.actions[action], ahead, *numbers
 
+    def _shape(self) -> object:
+        return self.names
+
     def _compile(self) -> OutcomeTable:
         # An end gets one transition of its own, which pays nothing.
         given, idle = len(self.rewards), np.flatnonzero(~self.playable)
         own = idle, 0 * idle, END + 0 * idle, np.ones(len(idle)), 0.0 * idle, 0.0 * idle
-        rows = Transitions(*map(np.concatenate, zip(self.transitions, own, strict=True)))
+        rows = Transitions._make(map(np.concatenate, zip(self.transitions, own, strict=True)))
         order = np.argsort(rows.state, kind="stable")
         rows, edge = rows.take(order), np.minimum(order, given).astype(np.uint32)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -87,6 +88,21 @@ def usual_order(names: Iterable[str]) -> list[str]:
     if all(re.fullmatch("-?[0-9]+", name) for name in distinct):
         distinct.sort(key=int)
     return distinct
+
+
+def with_rows(world: Graph, typed: Iterable[Sequence[str]], start: str | None) -> Graph:
+    """The world with a table that someone has typed. Blank rows and blank noise are let be."""
+    rows = []
+    for number, cells in enumerate(typed, 1):
+        try:
+            if any(map(str.strip, cells)):
+                rows.append(read_row([*cells[:5], *filter(str.strip, cells[5:])]))
+        except InputError as error:
+            raise InputError(f"row {number}: {error}") from None
+    before = {world.names[state]: float(world.start[state]) for state in world.table.starts}
+    made = graph_of(world.name, rows, {start.strip(): 1.0} if start else before)
+    parts = {name: getattr(made, name) for name in ("names", "actions", "transitions", "start")}
+    return replace(world, **parts).checked()
 
 
 def _indices(names: Iterable[str], order: Sequence[str]) -> dict[str, int]:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from .errors import InputError, shown
 from .settings import GAMMA, MAX_REWARD, MAX_STEPS, Setting, reward_setting
-from .table import Floats, OutcomeTable
+from .table import Flags, Floats, OutcomeTable
 from .terrain import DIRECTIONS, MAX_SIDE, NOWHERE, THE_START, Terrain
 from .world import World
 
@@ -101,6 +101,10 @@ class Grid(World):
     def action_names(self) -> tuple[str, ...]:
         return DIRECTIONS[: self.terrain.moves] + ("exit",) * self.terrain.on_leaving
 
+    @property
+    def open(self) -> Flags:
+        return self.terrain.open
+
     def states(self) -> Sequence[int]:
         return np.flatnonzero(~self.terrain.wall).tolist()
 
@@ -179,6 +183,9 @@ class Grid(World):
             names=(),
             changes=tuple(change for change in changes if change.states),
         )
+
+    def _shape(self) -> object:
+        return self.terrain.height, self.terrain.width
 
     def _compile(self) -> OutcomeTable:
         plain, bump = np.isnan(self.cell_rewards), self.values["bump_reward"]

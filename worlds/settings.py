@@ -1,10 +1,13 @@
 """How a setting is declared. Controls, validation, `--set` and the reference all read this."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from keyword import iskeyword
+from typing import Any, TypeVar
 
 from .errors import InputError, shown, unknown
+
+T = TypeVar("T", bound=tuple)
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,18 @@ class Setting:
         return int(number) if self.whole else number
 
 
+def filled(fields: T, settings: Iterable[Setting], values: Mapping[str, Any]) -> T:
+    """A named tuple for compiled code, in which each field named after a setting has its value."""
+    present: Any = fields
+    numbers = {}
+    for setting in settings:
+        name = setting.name + "_" * iskeyword(setting.name)
+        if name in getattr(fields, "_fields", ()):
+            value, kind = values[setting.name], type(getattr(fields, name))
+            numbers[name] = setting.choices.index(value) if setting.choices else kind(value)
+    return present._replace(**numbers) if numbers else fields
+
+
 def find_setting(name: str, settings: Iterable[Setting]) -> Setting:
     """The declaration of this name, or of its family."""
     by_name = {setting.name: setting for setting in settings}
@@ -87,6 +102,17 @@ MAX_STEPS = Setting(
     high=1e12,
     default=None,
     whole=True,
+    folded=True,
+)
+
+SEED = Setting(
+    name="seed",
+    label="seed",
+    help="Fixes every random choice, so that the same seed gives the same run.",
+    high=10**15 - 1,
+    default=0,
+    whole=True,
+    live=False,
     folded=True,
 )
 

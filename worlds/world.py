@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
-from .errors import InputError
+from .errors import InputError, unknown
 from .settings import Setting, find_setting
-from .table import OutcomeTable
+from .table import Flags, OutcomeTable
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -52,6 +52,27 @@ class World(ABC):
         """A copy that has not built its table yet, and so is cheap to keep."""
         return replace(self)
 
+    @property
+    def open(self) -> Flags:
+        """The states in which an agent can be."""
+        return self.table.playable
+
+    def has_states_of(self, other: "World") -> bool:
+        """Whether each state's number means the same in both."""
+        return type(self) is type(other) and self._shape() == other._shape()
+
+    def legal_pairs(self, state: int) -> dict[str, int]:
+        """A state's actions, by name."""
+        table = self.table
+        return {self.action_names[table.action[pair]]: pair for pair in table.pairs(state)}
+
+    def find_action(self, state: int, typed: str) -> str:
+        legal = self.legal_pairs(state)
+        for name in typed, typed.upper(), typed.lower():
+            if name in legal:
+                return name
+        raise unknown("action", typed, legal)
+
     def check_states(self, states: Sequence[int]) -> None:
         for state in states:
             if not 0 <= state < self.n_states:
@@ -78,6 +99,9 @@ class World(ABC):
     @abstractmethod
     def check_open(self, state: int) -> None:
         """Refuse a state in which an agent cannot be put."""
+
+    @abstractmethod
+    def _shape(self) -> object: ...
 
     @abstractmethod
     def _compile(self) -> OutcomeTable: ...

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...worlds.table import Flags, Floats, Indices, OutcomeTable
-from ..policies import epsilon_greedy_policy
+from ..policies import epsilon_greedy_policy, uniform_policy
 from .chain import ROUNDING, LongRun, Undiscounted, chain_of, net
 from .sweeps import sweep_twice
 
@@ -43,19 +43,33 @@ def solve(
 
     `checkpoint` is called between pieces of work, and may raise to abandon it.
     """
-    problem = _Problem(table, epsilon, checkpoint)
     if epsilon == 1:
-        answer = chain_of(table, problem.policy(table.first_pair[:-1])).evaluate(gamma)
-    elif gamma < 1:
-        answer = LongRun(np.zeros(table.n_states), problem.discounted(gamma))
-    else:
-        answer = problem.undiscounted().within_horizon(problem.rewards)
+        return evaluate(table, gamma, uniform_policy(table))
+    problem = _Problem(table, epsilon, checkpoint)
+    if gamma < 1:
+        return solution_of(table, gamma, problem.discounted(gamma))
+    return _complete(table, gamma, problem.undiscounted().within_horizon(problem.rewards))
 
+
+def evaluate(table: OutcomeTable, gamma: float, policy: Floats) -> Solution:
+    """The values of this policy, and the actions that are best by them."""
+    return _complete(table, gamma, chain_of(table, policy).evaluate(gamma))
+
+
+def solution_of(table: OutcomeTable, gamma: float, v: Floats) -> Solution:
+    """All that follows from finite values."""
+    return _complete(table, gamma, LongRun(np.zeros(table.n_states), v))
+
+
+def _complete(table: OutcomeTable, gamma: float, answer: LongRun) -> Solution:
     gain = net(table.expect_next(answer.gain), table.expect_next(np.abs(answer.gain)))
-    bias, magnitude = problem.backup(answer.bias, gamma)
+    bias, magnitude = _Problem(table, 0.0, lambda: None).backup(answer.bias, gamma)
     q = LongRun(gain, net(bias, magnitude)).values
     return Solution(
-        answer.values, q, _near_best(table, q, TIE * magnitude), answer.mean_value(table.starts, table.start_chances)
+        answer.values,
+        q,
+        _near_best(table, q, TIE * magnitude),
+        answer.mean_value(table.starts, table.start_chances),
     )
 
 

@@ -9,20 +9,30 @@ from ...worlds.table import Floats, OutcomeTable
 from ..compiled import Records, kernel
 
 MOVES_KEPT = 256
+UPDATES_KEPT = 2
 RETURNS_KEPT = 10_000
 CURVE_BINS = 512
 
 PROGRESS = np.dtype(
     [(name, np.int64) for name in ("steps", "episodes", "state", "episode_steps", "bin_shift")]
-    + [("episode_return", np.float64)]
+    + [("episode_return", np.float64), ("earlier_returns", np.float64)]
     # The latest episode that is over: how long it was, and whether it reached an end.
-    + [("last_length", np.int64), ("last_ended", np.bool_)]
-    + [("updates_before", np.int64)],  # the agent's count of updates before the latest step
+    + [("last_length", np.int64), ("last_ended", np.bool_), ("diverged", np.bool_)]
+    + [("updates", np.int64), ("updates_before", np.int64)],  # in all, and before the latest step
     align=True,
 )
 MOVE = np.dtype(
     [(name, np.uint32) for name in ("pair", "moved", "entered", "next_state")]
-    + [("explored", np.bool_)],
+    + [("explored", np.bool_), ("reward", np.float64)],
+    align=True,
+)
+UPDATE = np.dtype(
+    [(name, np.int64) for name in ("entry", "entered", "next_state", "next_entry")]
+    + [(name, np.float64) for name in ("old", "reward", "discount", "bootstrap", "new")]
+    + [("alpha", np.float64), ("gamma", np.float64)]
+    # Only the methods that have these write them.
+    + [("trace", np.float64), ("bonus", np.float64), ("side", np.int64)]
+    + [("first_step", np.int64), ("stop_step", np.int64)],  # the held steps that were summed
     align=True,
 )
 BIN = np.dtype([("total", np.float64), ("episodes", np.int64), ("cut", np.int64)], align=True)
@@ -35,6 +45,8 @@ class History(NamedTuple):
     """By pair."""
     moves: Records
     """A ring of the latest steps."""
+    updates: Records
+    """A ring of the latest updates' terms."""
     returns: Floats
     """A ring of the latest episodes' undiscounted returns."""
     curve: Records
@@ -46,6 +58,7 @@ def new_history(world: OutcomeTable) -> History:
         progress=np.zeros(1, PROGRESS).view(np.recarray),
         visits=np.zeros(world.n_pairs, np.int64),
         moves=np.zeros(MOVES_KEPT, MOVE).view(np.recarray),
+        updates=np.zeros(UPDATES_KEPT, UPDATE).view(np.recarray),
         returns=np.zeros(RETURNS_KEPT),
         curve=np.zeros(CURVE_BINS, BIN).view(np.recarray),
     )
@@ -54,6 +67,13 @@ def new_history(world: OutcomeTable) -> History:
 def latest(ring: NDArray, written: int, count: int) -> NDArray:
     """The last `count` entries of a ring, oldest first, or as many as it still holds."""
     return ring[np.arange(written - min(count, written, len(ring)), written) % len(ring)]
+
+
+@kernel
+def begin_episode(history: History) -> None:
+    now = history.progress[0]
+    now.earlier_returns += now.episode_return
+    now.episode_steps, now.episode_return = 0, 0.0
 
 
 @kernel

@@ -6,13 +6,14 @@ from typing import NamedTuple
 from numpy.random import Generator
 
 from ...worlds.table import OutcomeTable
-from ..compiled import kernel, span, template
+from ..compiled import kernel, template
 from .exploration import Choice
-from .history import MOVES_KEPT, History, record_episode
+from .history import MOVES_KEPT, begin_episode, record_episode
+from .sampling import sample_noise, sample_outcome, sample_start
 from .tables import NONE, Settings, Tables, Transition
 
 Act = Callable[[Tables, Settings, int, Generator], Choice]
-Learn = Callable[[Tables, Settings, Transition], None]
+Learn = Callable[[Tables, Settings, Transition, Generator], None]
 EndEpisode = Callable[[Tables, Settings, int, float, Generator], None]
 """Takes the state in which the episode stopped, and the discount on whatever would follow."""
 
@@ -23,16 +24,12 @@ class Job(NamedTuple):
     world: OutcomeTable
     agent: Tables
     settings: Settings
-    history: History
     until_steps: int
     until_episodes: int
     forced_pair: int = NONE
     """An action chosen by hand, for a job of one step."""
     cut: bool = False
     """Whether this job, of no steps, is to give up the episode under way."""
-
-
-Advance = Callable[[Job, Generator, Generator], None]
 
 
 @template
@@ -44,9 +41,10 @@ def run_loop(
     agent_rng: Generator,
     world_rng: Generator,
 ) -> None:
-    world, agent, settings, history = job.world, job.agent, job.settings, job.history
+    world, agent, settings, history = job.world, job.agent, job.settings, job.agent.history
     now = history.progress[0]
     if job.cut:
+        now.updates_before = now.updates
         end_episode(agent, settings, now.state, settings.gamma, agent_rng)
 
     while now.steps < job.until_steps and now.episodes < job.until_episodes:
@@ -56,33 +54,38 @@ def run_loop(
         else:
             pair, explored = job.forced_pair, False
 
-        outcome = _sample_outcome(world, pair, world_rng)
-        ended = world.ends[outcome]
+        outcome = sample_outcome(world, pair, world_rng)
+        ended, paid = world.ends[outcome], world.reward_index[outcome]
+        noise = sample_noise(world, paid, world_rng)
         step = Transition(
             state,
             pair,
             world.entered[outcome],
             world.next_state[outcome],
-            world.reward_index[outcome],
-            float(settings.rewards[world.reward_index[outcome]]),
+            paid,
+            noise,
+            float(settings.rewards[paid]) + noise,
             0.0 if ended else settings.gamma,  # a step limit is no end, so it keeps γ
         )
-        now.updates_before = agent.update_count[0]
-        learn(agent, settings, step)
+        history.visits[pair] += 1
+        now.updates_before = now.updates
+        learn(agent, settings, step, agent_rng)
 
         move = history.moves[now.steps & (MOVES_KEPT - 1)]
         move.pair, move.explored, move.moved = pair, explored, world.moved[outcome]
-        move.entered, move.next_state = step.entered, step.next_state
-        history.visits[pair] += 1
+        move.entered, move.next_state, move.reward = step.entered, step.next_state, step.reward
         now.steps += 1
         now.episode_steps += 1
         now.episode_return += step.reward
         now.state = step.next_state
 
         if ended or now.episode_steps >= settings.max_steps:
-            end_episode(agent, settings, step.next_state, step.discount, agent_rng)
-            record_episode(history, ended)
-            begin_episode(world, history, world_rng)
+            # A continuing task only has its rewards counted in laps; nothing else notices.
+            if not settings.continuing:
+                end_episode(agent, settings, step.next_state, step.discount, agent_rng)
+                now.state = sample_start(world, world_rng)
+            record_episode(history, ended or settings.continuing)
+            begin_episode(history)
 
 
 @kernel
@@ -90,22 +93,3 @@ def nothing_to_flush(
     agent: Tables, settings: Settings, state: int, discount: float, rng: Generator
 ) -> None:
     """The `end_episode` of a method that carries nothing from step to step."""
-
-
-@kernel
-def _sample_outcome(world: OutcomeTable, pair: int, rng: Generator) -> int:
-    first, stop = span(world.first_outcome, pair)
-    outcome = first
-    if stop - first > 1:
-        draw = rng.random()
-        for earlier in range(first, stop - 1):
-            outcome += world.cumulative[earlier] <= draw
-    return outcome
-
-
-@kernel
-def begin_episode(world: OutcomeTable, history: History, rng: Generator) -> None:
-    now = history.progress[0]
-    starts = world.starts
-    now.state = starts[int(rng.random() * len(starts)) if len(starts) > 1 else 0]
-    now.episode_steps, now.episode_return = 0, 0.0

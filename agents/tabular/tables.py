@@ -1,27 +1,21 @@
 """What a tabular method works with: its table, its settings and one step of experience."""
 
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ...worlds.settings import ALPHA, STEP_SIZE
 from ...worlds.table import Floats, Indices, OutcomeTable
 from ..compiled import Records, kernel, span
+from ..method import INITIAL_VALUE
+from .history import UPDATES_KEPT, History
+
+M = TypeVar("M")
 
 NONE = -1
-
-TRANSITION = np.dtype(
-    [(name, np.int64) for name in ("state", "pair", "entered", "next_state", "reward_index")],
-    align=True,
-)
-
-UPDATE = np.dtype(
-    [(name, np.int64) for name in ("entry", "entered", "next_state", "next_entry")]
-    + [(name, np.float64) for name in ("old", "reward", "discount", "bootstrap", "new")]
-    + [(name, np.float64) for name in ("alpha", "gamma")],
-    align=True,
-)
-UPDATES_KEPT = 4
+LEARNING = (ALPHA, STEP_SIZE, INITIAL_VALUE)
+ONE_OVER_K = STEP_SIZE.choices.index("1/k")
 
 
 class Transition(NamedTuple):
@@ -31,41 +25,46 @@ class Transition(NamedTuple):
     entered: int
     next_state: int
     reward_index: int
+    noise: float
     reward: float
+    """What was paid, noise included."""
     discount: float
     """γ, or 0 when the episode has truly ended."""
 
 
 class Settings(NamedTuple):
-    """Everything that people can change while the agent learns."""
+    """What people can change while the agent learns. A choice is the index of its word."""
 
-    alpha: float
-    gamma: float
-    epsilon: float
-    max_steps: int
     rewards: Floats
+    continuing: bool
+    max_steps: int
+    gamma: float = 0.0
+    alpha: float = 0.0
+    step_size: int = 0
+    exploration: int = 0
+    epsilon: float = 0.0
+    decay_steps: int = 0
+    temperature: float = 0.0
+    confidence: float = 0.0
 
 
-class Tables(NamedTuple):
+class Tables(NamedTuple, Generic[M]):
     values: Floats
     """Q by pair or, for a method that only predicts, V by state."""
+    counts: NDArray[np.int64]
+    """How often each of those has been updated."""
     first_pair: Indices
     """Where each state's actions begin."""
-    held: Records
-    """A transition whose update has to wait; its `pair` is `NONE` while there is none."""
-    updates: Records
-    """The terms of the last few updates, for the page to show."""
-    update_count: NDArray[np.int64]
+    policy: Floats
+    """By pair: the chances of the policy being predicted, or room to work out one's own."""
+    history: History
+    memory: M
+    """Whatever else the method keeps. A field that is named after a setting holds its value."""
 
 
-def new_tables(world: OutcomeTable, size: int, initial_value: float) -> Tables:
-    return Tables(
-        values=np.full(size, float(initial_value)),
-        first_pair=world.first_pair,
-        held=np.full(1, NONE, TRANSITION).view(np.recarray),
-        updates=np.zeros(UPDATES_KEPT, UPDATE).view(np.recarray),
-        update_count=np.zeros(1, np.int64),
-    )
+def new_tables(world: OutcomeTable, values: Floats, history: History) -> Tables[tuple]:
+    counts = np.zeros(len(values), np.int64)
+    return Tables(values, counts, world.first_pair, np.zeros(world.n_pairs), history, ())
 
 
 @kernel
@@ -79,6 +78,11 @@ def best_value(agent: Tables, state: int) -> float:
 
 
 @kernel
+def step_size(agent: Tables, settings: Settings, entry: int) -> float:
+    return 1 / agent.counts[entry] if settings.step_size == ONE_OVER_K else settings.alpha
+
+
+@kernel
 def move_toward(
     agent: Tables,
     settings: Settings,
@@ -86,38 +90,25 @@ def move_toward(
     entry: int,
     bootstrap: float,
     next_entry: int = NONE,
-) -> None:
-    """Move one entry of the table by α toward the target r + γ × bootstrap, and note the terms."""
-    old = agent.values[entry]
-    target = step.reward + step.discount * bootstrap
-    agent.values[entry] = old + settings.alpha * (target - old)
+    trace: float = 1.0,
+    noted: bool = True,
+) -> float:
+    """Move one entry of the table by α toward r + γ × bootstrap. Returns the error, δ."""
+    agent.counts[entry] += 1
+    alpha, old = step_size(agent, settings, entry), agent.values[entry]
+    error = step.reward + step.discount * bootstrap - old
+    agent.values[entry] = old + alpha * trace * error
 
-    note = agent.updates[agent.update_count[0] & (UPDATES_KEPT - 1)]
-    agent.update_count[0] += 1
-    note.entry, note.old, note.new = entry, old, agent.values[entry]
-    note.entered, note.reward, note.discount = step.entered, step.reward, step.discount
-    note.next_state, note.next_entry, note.bootstrap = step.next_state, next_entry, bootstrap
-    note.alpha, note.gamma = settings.alpha, settings.gamma
-
-
-@kernel
-def hold(agent: Tables, step: Transition) -> None:
-    held = agent.held[0]
-    held.state, held.pair, held.entered = step.state, step.pair, step.entered
-    held.next_state, held.reward_index = step.next_state, step.reward_index
+    if noted:  # for the page to show
+        agent.history.progress[0].updates += 1
+        note = latest_note(agent)
+        note.entry, note.old, note.new = entry, old, agent.values[entry]
+        note.entered, note.reward, note.discount = step.entered, step.reward, step.discount
+        note.next_state, note.next_entry, note.bootstrap = step.next_state, next_entry, bootstrap
+        note.alpha, note.gamma = alpha, settings.gamma
+    return error
 
 
 @kernel
-def is_holding(agent: Tables) -> bool:
-    return agent.held[0].pair != NONE
-
-
-@kernel
-def release(agent: Tables, settings: Settings, discount: float) -> Transition:
-    """Hand back the held transition. Its reward is looked up afresh, in case it was edited."""
-    held = agent.held[0]
-    pair, held.pair = held.pair, NONE
-    reward = float(settings.rewards[held.reward_index])
-    return Transition(
-        held.state, pair, held.entered, held.next_state, held.reward_index, reward, discount
-    )
+def latest_note(agent: Tables) -> Records:
+    return agent.history.updates[(agent.history.progress[0].updates - 1) & (UPDATES_KEPT - 1)]

@@ -2,31 +2,33 @@
 
 from numpy.random import Generator
 
-from ...worlds.settings import ALPHA
 from ..compiled import entry_point, kernel
-from .exploration import uniformly
+from ..method import Learner, one_step, update_formula
+from .exploration import PREDICTION, follow_policy
 from .loop import Job, nothing_to_flush, run_loop
-from .method import INITIAL_VALUE, Method, one_step_formula
 from .tables import Settings, Tables, Transition, move_toward
 
 
 @kernel
-def learn(agent: Tables, settings: Settings, step: Transition) -> None:
+def learn(agent: Tables, settings: Settings, step: Transition, rng: Generator) -> None:
     bootstrap = agent.values[step.next_state]
     move_toward(agent, settings, step, step.state, bootstrap)  # V += α (r + γ bootstrap − V)
 
 
 @entry_point
 def advance(job: Job, agent_rng: Generator, world_rng: Generator) -> None:
-    run_loop(uniformly, learn, nothing_to_flush, job, agent_rng, world_rng)
+    run_loop(follow_policy, learn, nothing_to_flush, job, agent_rng, world_rng)
 
 
-TD0 = Method(
+TD0 = Learner(
     name="td0",
     title="TD(0)",
-    summary="Acts at random, and learns what each state is worth under that policy.",
-    formula=one_step_formula("V(s)", bootstrap="V(s′)"),
-    settings=(ALPHA, INITIAL_VALUE),
+    family="Temporal difference",
+    summary="Follows a given policy, and learns what each state is worth under it.",
+    formula=update_formula("V(s)", one_step("V(s′)")),
+    backup="s a s",
+    settings=PREDICTION,
     advance=advance,
+    seeks="policy",
     learns_q=False,
 )

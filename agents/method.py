@@ -1,0 +1,79 @@
+"""What a method declares about itself."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from ..worlds.settings import MAX_REWARD, Setting
+
+INITIAL_VALUE = Setting(
+    name="initial_value",
+    label="initial value",
+    help="What every entry of the table holds at first. A high one makes a learner explore.",
+    low=-MAX_REWARD,
+    high=MAX_REWARD,
+    default=0.0,
+    live=False,
+    folded=True,
+)
+POLICY = Setting(
+    name="policy",
+    label="policy",
+    help="The policy whose values are sought. A painted one is uniform wherever it is not painted.",
+    choices=("uniform", "optimal", "painted"),
+    default="uniform",
+)
+PAINTED = Setting(
+    name="policy.STATE",
+    label="painted policy",
+    help="The actions that the policy takes in that state, each as often as the others.",
+    text="actions, joined by +",
+    when=("policy", "painted"),
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Method:
+    name: str
+    title: str
+    family: str
+    summary: str
+    formula: str
+    """The update rule. `{term|symbol}` marks a symbol that the page ties to a number."""
+    settings: tuple[Setting, ...]
+    advance: Callable[..., None]
+    """Its compiled loop."""
+    seeks: Literal["optimal", "followed", "policy"]
+    """Whose values: the best policy's, the best that explores as it does, or `POLICY`'s."""
+    learns_q: bool = True
+    """False where it keeps V alone."""
+    improves: bool = False
+    """Whether it has phases, which evaluate and improve a policy in turn."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Learner(Method):
+    """A method that learns from experience."""
+
+    backup: str
+    """Its backup diagram from the top: `s` and `a` nodes, `…`, then `max`, `mean`, `end` or `λ`."""
+    memory: Callable[[Any], tuple] = lambda agent: ()
+    """Makes whatever it keeps beside its table."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Planner(Method):
+    """A method that computes from the world's model."""
+
+    formula_over_q: str = ""
+    """For one that has the setting `over`."""
+
+
+def update_formula(entry: str, target: str, rate: str = "{alpha|α}") -> str:
+    """The formula of `move_toward`, in a learner's own symbols."""
+    old = f"{{old|{entry}}}"
+    return f"{{entry|{entry}}} ← {old} + {rate} × ( {target} − {old} )"
+
+
+def one_step(bootstrap: str) -> str:
+    return f"{{reward|r}} + {{gamma|γ}} × {{bootstrap|{bootstrap}}}"

@@ -1,0 +1,1 @@
+"""Dynamic programming: methods that are given the world's model, and back up from it."""

@@ -1,0 +1,169 @@
+"""A run of a method that learns from experience."""
+
+from contextlib import suppress
+from typing import cast
+
+import numpy as np
+
+from ..agents.compiled import interpreted
+from ..agents.method import Learner
+from ..agents.tabular.exploration import weigh_all_actions
+from ..agents.tabular.history import RETURNS_KEPT, History, begin_episode, latest, new_history
+from ..agents.tabular.loop import Job
+from ..agents.tabular.sampling import sample_start
+from ..agents.tabular.tables import NONE, Settings, Tables, new_tables
+from ..worlds.errors import InputError
+from ..worlds.grid import Grid
+from ..worlds.settings import filled
+from ..worlds.table import Floats
+from .edits import Edit, Move, Paint, Place
+from .learned import Learned
+from .run import ENDLESS, Run, Stretch, carried, same_pairs
+from .setup import Setup
+
+LAP = 100
+"""The steps that count as an episode of a continuing task."""
+
+
+class LearnerRun(Run):
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        values = np.full(setup.n_entries, float(setup.values["initial_value"]))
+        self.agent = self._new_agent(values, new_history(setup.world.table))
+        self.steps_at_last_move = NONE
+        """The step count after the latest action taken by hand."""
+        self.steps_forgotten = 0
+        """Moves up to this one were made while pairs or edges had other numbers."""
+        self.changes_made: list[tuple[int, int]] = []
+        """The step and the episode at which the world changed by itself."""
+        self._changes_due = list(setup.world.changes) if isinstance(setup.world, Grid) else []
+        # Separate streams: what the agent draws never shifts what the world draws.
+        seeded = np.random.Generator(np.random.SFC64(int(setup.own["seed"])))
+        self._agent_rng, self._world_rng = seeded.spawn(2)
+        self._begin_episode()
+        self._make_changes()
+
+    @property
+    def history(self) -> History:
+        return self.agent.history
+
+    @property
+    def now(self) -> np.record:
+        return self.history.progress[0]
+
+    @property
+    def values(self) -> Floats:
+        return self.agent.values
+
+    @property
+    def updates(self) -> int:
+        return int(self.now["updates"])
+
+    def returns(self, count: int = RETURNS_KEPT) -> Floats:
+        """The undiscounted returns of the latest episodes."""
+        return latest(self.history.returns, self.episodes, count)
+
+    def latest_updates(self) -> np.ndarray:
+        """The terms of the last updates that the latest step led to."""
+        return latest(self.history.updates, self.updates, self.updates - self.now["updates_before"])
+
+    def cover(self, stretch: Stretch) -> None:
+        steps, episodes = self.steps + stretch.steps, self.episodes + stretch.episodes
+        while True:
+            due = self._changes_due[0].step if self._changes_due else steps
+            self._call(min(steps, due), episodes)
+            self._make_changes()
+            if self.steps >= steps or self.episodes >= episodes:
+                return
+
+    def policy(self, learned: Learned) -> Floats:
+        if self.setup.method.seeks == "policy":
+            return self.setup.policy
+        chances = np.zeros(len(learned.values))
+        agent = self.agent._replace(values=learned.values, policy=chances, memory=())
+        weigh_all_actions(agent, self._settings())
+        return chances
+
+    def next_setup(self) -> Setup:
+        if not self.changes_made:
+            return self.setup
+        setup = self.first_setup  # the world's own changes are to happen again
+        for _, edit in self.edits:
+            with suppress(InputError):
+                setup = setup.edited(edit)
+        return setup
+
+    def _take(self, edit: Edit) -> None:
+        if isinstance(edit, Place):
+            self.world.check_open(edit.state)
+            self._cut_episode()
+            self._begin_episode()
+            self.now["state"] = edit.state
+        elif isinstance(edit, Move):
+            state = int(self.now["state"])
+            pair = self.world.legal_pairs(state)[self.world.find_action(state, edit.action)]
+            self._call(self.steps + 1, ENDLESS, forced_pair=pair)
+            self.steps_at_last_move = self.steps
+            self._make_changes()
+        else:
+            self._go_on_in(self.setup.edited(edit))
+            if isinstance(edit, Paint) and edit.brush == "start" and not self.now["episode_steps"]:
+                self._begin_episode()
+
+    def _go_on_in(self, setup: Setup) -> None:
+        old, new = self.world.table, setup.world.table
+        renumbered = not same_pairs(old, new) or len(old.rewards) != len(new.rewards)
+        cut = renumbered or not setup.world.open[self.now["state"]]
+        if cut:
+            self._cut_episode()
+        self.setup = setup
+        if renumbered:
+            values, counts = self.agent.values, self.agent.counts
+            if setup.learns_q:
+                values = carried(values, old, new, setup.values["initial_value"])
+                counts = carried(counts, old, new, 0)
+            history = self.history._replace(visits=carried(self.history.visits, old, new, 0))
+            self.agent = self._new_agent(values, history, counts)
+            self.steps_forgotten, self.now["updates_before"] = self.steps, self.updates
+        if cut:
+            self._begin_episode()
+
+    def _new_agent(self, values: Floats, history: History, counts: np.ndarray | int = 0) -> Tables:
+        agent = new_tables(self.world.table, values, history)
+        agent.counts[:] = counts
+        return agent._replace(memory=cast(Learner, self.setup.method).memory(agent))
+
+    def _settings(self) -> Settings:
+        world, values = self.world, self.setup.values
+        limited = values | {"max_steps": values["max_steps"] or LAP}
+        return filled(
+            Settings(world.table.rewards, world.continuing, 0), self.setup.settings, limited
+        )
+
+    def _call(self, steps: int, episodes: int, forced_pair: int = NONE, cut: bool = False) -> None:
+        setup, agent = self.setup, self.agent
+        agent = agent._replace(memory=filled(agent.memory, setup.method.settings, setup.values))
+        if setup.method.seeks == "policy":
+            agent = agent._replace(policy=setup.policy)
+        job = Job(self.world.table, agent, self._settings(), steps, episodes, forced_pair, cut)
+        setup.method.advance(job, self._agent_rng, self._world_rng)
+        if self.now["diverged"] and not cut:
+            self.now["diverged"] = False
+            raise InputError("the values diverged; start again with a lower α or replacing traces")
+
+    def _make_changes(self) -> None:
+        while self._changes_due and self._changes_due[0].step <= self.steps:
+            _, states, brush = self._changes_due.pop(0)
+            with suppress(InputError):  # someone has moved the start into its way
+                self._go_on_in(self.setup.edited(Paint(states, brush)))
+                self.changes_made.append((self.steps, self.episodes))
+
+    def _cut_episode(self) -> None:
+        if self.now["episode_steps"] > 0 or (self.world.continuing and self.steps > 0):
+            self._call(0, 0, cut=True)
+
+    def _begin_episode(self) -> None:
+        # Interpreted, so that a run can be shown before its loop has been compiled.
+        self.now["state"] = interpreted(sample_start)(self.world.table, self._world_rng)
+        interpreted(begin_episode)(self.history)
+        self.now["last_length"] = 0

@@ -1,0 +1,73 @@
+"""Starts the kind of run that a method needs, and has its loop compiled ahead of its first use."""
+
+import subprocess
+import sys
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from functools import cache
+
+from ..agents.compiled import cache_folder, is_compiled
+from ..agents.exact.solver import solve
+from ..agents.method import Method, Planner
+from ..agents.registry import METHODS
+from ..agents.tabular.exploration import weigh_all_actions
+from ..worlds.catalog import catalog_world
+from .learner_run import LearnerRun
+from .planner_run import PlannerRun
+from .run import Run
+from .setup import Setup
+
+_compiler = ThreadPoolExecutor(1, "compiler")
+
+
+def start_run(setup: Setup) -> Run:
+    return PlannerRun(setup) if isinstance(setup.method, Planner) else LearnerRun(setup)
+
+
+def compile_method(method: Method) -> None:
+    """Compile its loop, or load that from the disk cache."""
+    _trial(method).advance(0)
+
+
+def compile_solver() -> None:
+    solve(catalog_world("two-by-two").table, 0.5)
+
+
+def is_ready(method: Method) -> bool:
+    """Whether a live run of this method would never wait for the compiler."""
+    return is_compiled(method.advance) and is_compiled(weigh_all_actions)
+
+
+@cache
+def get_ready(method: Method) -> Future[None]:
+    """Make `is_ready` true, on another thread."""
+    return _compiler.submit(_compile_for_the_page, method)
+
+
+def fill_cache_in_background() -> None:
+    """On a first start, compile every method. Another process keeps that from slowing the page."""
+    if cache_folder().is_dir() and not (cache_folder() / "complete").exists():
+        quiet = subprocess.DEVNULL
+        subprocess.Popen([sys.executable, "-m", __name__], stdout=quiet, stderr=quiet)
+
+
+def fill_cache() -> None:
+    for method in METHODS.values():
+        _compile_for_the_page(method)
+    with suppress(OSError):
+        (cache_folder() / "complete").touch()
+
+
+def _compile_for_the_page(method: Method) -> None:
+    compile_method(method)
+    compile_solver()
+    run = _trial(METHODS["q-learning"])
+    run.policy(run.learned())
+
+
+def _trial(method: Method) -> Run:
+    return start_run(Setup.of(catalog_world("two-by-two"), method))
+
+
+if __name__ == "__main__":
+    fill_cache()

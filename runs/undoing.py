@@ -1,0 +1,45 @@
+"""Undo and redo for edits to a world's layout. What the agent learned meanwhile stays learned."""
+
+from collections import deque
+from dataclasses import replace
+
+from ..worlds.errors import InputError
+from ..worlds.grid import Grid
+from ..worlds.world import World
+from .edits import Edit, Paint, Replace, SetValue
+from .setup import Setup
+
+VERSIONS_KEPT = 50
+
+
+class Versions:
+    def __init__(self) -> None:
+        self.earlier: deque[World] = deque(maxlen=VERSIONS_KEPT)
+        self.later: deque[World] = deque()
+
+    def keep(self, world: World) -> None:
+        self.earlier.append(world.bare())
+        self.later.clear()
+
+    def step(self, world: World, back: bool) -> World:
+        """The version before this one, or after it."""
+        source, target = (self.earlier, self.later) if back else (self.later, self.earlier)
+        if not source:
+            raise InputError(f"there is nothing to {'undo' if back else 'redo'}")
+        target.append(world.bare())
+        return _with_sliders_of(world, source.pop())
+
+
+def changes_layout(setup: Setup, edit: Edit) -> bool:
+    if isinstance(edit, SetValue):
+        setting = setup.declaration(edit.name)
+        return setting in setup.world.settings and ("." in setting.name or not setting.live)
+    return isinstance(edit, Paint | Replace)
+
+
+def _with_sliders_of(now: World, version: World) -> World:
+    version = replace(version, gamma=now.gamma, max_steps=now.max_steps)
+    if isinstance(version, Grid) and isinstance(now, Grid):
+        version = replace(version, step_reward=now.step_reward, bump_reward=now.bump_reward)
+        return version.with_value("slip", now.terrain.slip)
+    return version

@@ -1,0 +1,1 @@
+"""Describes a session for drawing. Nothing here changes a run."""

@@ -1,0 +1,187 @@
+"""Describes a session for drawing: a few facts, and only the arrays that are on show."""
+
+from dataclasses import dataclass
+from typing import Any, cast
+
+import numpy as np
+
+from ...agents.method import Learner, Planner
+from ..curves import return_curve, sweep_curve
+from ..examiner import target_epsilon
+from ..learner_run import LAP, LearnerRun
+from ..look import Look
+from ..planner_run import PlannerRun
+from ..session import Session
+from ..setup import Setup
+from ..starting import is_ready
+from .arithmetic import learner_working, trail_of
+from .backups import Backup, planner_working
+from .inspection import Inspection, Sheet, inspect, sheet_of
+from .layers import layer_arrays
+from .memories import glow_of
+from .scenery import Scenery, scenery_of
+from .working import Working
+
+MOST_CHOICES = 200
+
+Arrays = dict[str, np.ndarray]
+
+
+@dataclass(frozen=True)
+class AgentView:
+    name: str
+    title: str
+    formula: str
+    backup: str
+    """A learner's backup diagram; empty for a planner."""
+    learns_q: bool
+    plans: bool
+    has_phases: bool
+    has_policy: bool
+    """Whether it has a policy apart from its values: a given one, or policy iteration's."""
+    target: str
+    """What it is held against, in words."""
+
+
+@dataclass(frozen=True)
+class Position:
+    """Where a learner is, and how it is doing."""
+
+    state: int
+    name: str
+    choices: list[str]
+    """The actions that it can take there."""
+    score: float
+    """All rewards so far."""
+    last_return: float | None
+    """Of a continuing task, per step."""
+
+
+@dataclass(frozen=True)
+class View:
+    run: int
+    world: Scenery
+    agent: AgentView
+    settings: dict[str, Any]
+    """Those that apply."""
+    look: Look
+    earlier: str | None
+    """The run that is one click away."""
+    can_undo: bool
+    can_redo: bool
+    steps: int
+    episodes: int
+    position: Position | None
+    moving: bool
+    speed: float | None
+    rate: float
+    settled: bool
+    compiling: bool
+    solving: bool
+    withheld: bool
+    scale: float
+    """The value at which the layer's colours are strongest."""
+    working: Working
+    backup: Backup | None
+    inspection: Inspection | None
+    sheet: Sheet | None
+    marks: list[tuple[int, int, list[str]]]
+    """The step, the episode and the descriptions of edits."""
+
+
+def describe(session: Session) -> tuple[View, Arrays]:
+    run, look, withheld, playback = session.run, session.look, session.withheld, session.playback
+    setup, learned, answer = run.setup, session.shown(), session.examiner.answer(session.run)
+    exact = answer.exact if answer and not look.blind else None
+    scenery, kinds = scenery_of(run.world, look.span, look.blind)
+    arrays, scale = layer_arrays(run, look, scenery, learned, exact)
+    checks = [] if look.blind else session.current.curves.checks.points
+    arrays |= {"kinds": kinds, "checks": np.array(checks, np.float64).reshape(-1, 4).T}
+    marks = [(m.step, m.episode, [*m.labels.values()]) for m in session.current.curves.marks.points]
+
+    position = backup = None
+    if isinstance(run, LearnerRun):
+        working, position = learner_working(run, withheld), _position(run)
+        returns = np.stack(return_curve(run))
+        if run.world.continuing:
+            returns *= [[LAP], [1 / LAP], [1]]
+        arrays |= {"trail": trail_of(run), "glow": glow_of(run), "progress": returns}
+        marks = sorted([*marks, *((*when, ["the world changed"]) for when in run.changes_made)])
+    else:
+        working, backup = planner_working(cast(PlannerRun, run), withheld)
+        sweeps = np.stack(sweep_curve(cast(PlannerRun, run)))
+        arrays["progress"] = sweeps[:, :-1] if withheld and not run.now["cursor"] else sweeps
+
+    updated = working.updates[-1].written.state if working.updates else None
+    view = View(
+        run=session.current.number,
+        world=scenery,
+        agent=_agent(setup),
+        settings={
+            s.name: setup.values[s.name]
+            for s in setup.settings
+            if s.name in setup.values and setup.applies(s)
+        },
+        look=look,
+        earlier=_earlier(session),
+        can_undo=bool(session.versions.earlier),
+        can_redo=bool(session.versions.later),
+        steps=run.steps,
+        episodes=run.episodes,
+        position=position,
+        moving=playback.moving,
+        speed=playback.speed,
+        rate=playback.rate,
+        settled=run.settled,
+        compiling=not is_ready(setup.method),
+        solving=answer is None and not look.blind,
+        withheld=withheld,
+        scale=scale,
+        working=working,
+        backup=backup if look.panel == "backup" else None,
+        inspection=inspect(run, look, learned, exact),
+        sheet=sheet_of(look, learned, updated) if look.panel == "table" else None,
+        marks=marks,
+    )
+    return view, arrays
+
+
+def _agent(setup: Setup) -> AgentView:
+    method, over_q = setup.method, setup.values.get("over") == "q"
+    symbol = "VQ"[setup.learns_q]
+    if method.seeks == "policy":
+        target = f"the {setup.values['policy']} policy's {symbol}"
+    else:
+        target = "the best ε-greedy Q" if target_epsilon(setup) else f"the optimal {symbol}*"
+    return AgentView(
+        name=method.name,
+        title=method.title,
+        formula=method.formula_over_q if isinstance(method, Planner) and over_q else method.formula,
+        backup=method.backup if isinstance(method, Learner) else "",
+        learns_q=setup.learns_q,
+        plans=isinstance(method, Planner),
+        has_phases=method.improves,
+        has_policy=method.improves or method.seeks == "policy",
+        target=target,
+    )
+
+
+def _position(run: LearnerRun) -> Position:
+    world, now = run.world, run.now
+    state = int(now["state"])
+    actions = world.table.action[world.table.pairs(state)[:MOST_CHOICES]].tolist()
+    last = float(run.returns(1)[0]) / (LAP if world.continuing else 1) if run.episodes else None
+    return Position(
+        state=state,
+        name=world.state_name(state),
+        choices=[world.action_names[action] for action in actions],
+        score=float(now["earlier_returns"] + now["episode_return"]),
+        last_return=last,
+    )
+
+
+def _earlier(session: Session) -> str | None:
+    if not session.earlier:
+        return None
+    run = session.earlier[-1].run
+    return f"{run.world.name}, {run.setup.method.title}, {run.steps:,} steps"

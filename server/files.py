@@ -1,0 +1,107 @@
+"""What is too big or too slow for the socket: worlds coming in, going out, and in miniature."""
+
+import asyncio
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+from itertools import islice
+from typing import Any, TypeVar
+from urllib.parse import quote
+
+from fastapi import APIRouter, Request, Response
+from fastapi.concurrency import run_in_threadpool
+
+from ..agents.registry import METHODS
+from ..runs.scheduler import Scheduler
+from ..runs.session import Session
+from ..runs.setup import Setup
+from ..runs.views.frame import describe
+from ..worlds.catalog import catalog_world
+from ..worlds.errors import InputError
+from ..worlds.formats.gym_table import gym_world
+from ..worlds.formats.importing import MAX_FILE_BYTES, import_world
+from ..worlds.formats.writing import world_toml
+from ..worlds.graph import Graph
+from ..worlds.world import World
+from .protocol import encode_frame
+from .sessions import Sessions
+
+T = TypeVar("T")
+
+MOST_ROWS_TO_EDIT = 1_000
+
+
+def file_routes(sessions: Sessions, scheduler: Scheduler) -> APIRouter:
+    """Each route but the catalog's needs a tab's secret key, so another site cannot use it."""
+    router = APIRouter()
+
+    async def ask(key: str, question: Callable[[Session], T]) -> T:
+        return await asyncio.wrap_future(scheduler.call(lambda: question(sessions.find(key))))
+
+    @router.get("/thumbnail/{name}")
+    def thumbnail(name: str) -> Response:
+        return Response(_catalog_picture(name))
+
+    @router.post("/offer")
+    async def offer(request: Request, session: str, filename: str) -> dict[str, Any]:
+        """Read a file, or pasted text that may be a `gym:ID`, and hold it until it is accepted."""
+        await ask(session, lambda it: setattr(it, "offered", None))
+        content = bytearray()
+        async for chunk in request.stream():
+            content += chunk
+            if len(content) > MAX_FILE_BYTES:
+                raise InputError(f"{filename[:100]} is larger than the limit of 50 MB")
+        if named := re.fullmatch(rb"\s*gym:\s*([!-~]{1,200})\s*", content):
+            world, notes = await run_in_threadpool(gym_world, named[1].decode())
+        else:
+            world, notes = await run_in_threadpool(import_world, bytes(content), filename[:255])
+        await ask(session, lambda it: setattr(it, "offered", world))
+        return {"name": world.name, "notes": notes}
+
+    @router.get("/offer")
+    async def offered_picture(session: str) -> Response:
+        world = await ask(session, lambda it: it.offered)
+        if world is None:
+            raise InputError("no world is waiting to be opened")
+        return Response(await run_in_threadpool(_picture, world))
+
+    @router.get("/world.toml")
+    async def download(session: str) -> Response:
+        world = await ask(session, _world_in_sight)
+        name = quote(re.sub(r"\W+", "-", world.name.lower()).strip("-")[:60] or "world")
+        saved_as = {"Content-Disposition": f"attachment; filename*=UTF-8''{name}.toml"}
+        return Response(
+            await run_in_threadpool(world_toml, world), 200, saved_as, "application/toml"
+        )
+
+    @router.get("/transitions")
+    async def transitions(session: str) -> dict[str, Any]:
+        world = await ask(session, _world_in_sight)
+        if not isinstance(world, Graph):
+            raise InputError("a grid has no table of transitions to edit")
+        if len(world.rewards) > MOST_ROWS_TO_EDIT:
+            limit = f"{MOST_ROWS_TO_EDIT:,} transitions"
+            raise InputError(f"the page edits up to {limit}; download this world and edit the file")
+        starts = [world.names[state] for state in islice(world.table.starts, 2)]
+        return {"rows": list(world.named_rows()), "start": starts[0] if len(starts) == 1 else None}
+
+    return router
+
+
+def _world_in_sight(session: Session) -> World:
+    if session.look.blind:
+        raise InputError("the model is hidden; reveal it first")
+    return session.run.next_setup().world
+
+
+@cache
+def _catalog_picture(name: str) -> bytes:
+    return _picture(catalog_world(name))
+
+
+def _picture(world: World) -> bytes:
+    """The frame of a run that has not begun."""
+    session = Session(Setup.of(world, METHODS["q-learning"]), wake=lambda: None)
+    session.look = replace(session.look, layer="values", arrows=False)
+    return encode_frame(0, *describe(session))
