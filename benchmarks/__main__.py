@@ -4,14 +4,16 @@ import argparse
 import sys
 
 from bellmap.agents.registry import METHODS
-from bellmap.runs.compiling import compile_method, compile_solver
+from bellmap.runs.starting import compile_method, compile_solver
 
-from . import delay, learning, memory, playing, starting
+from . import delay, learners, learning, memory, playing, solving, starting
 from .machine import describe_machine
 from .table import HEADER
 
 TOPICS = {
     "learning": learning.measure,
+    "learners": learners.measure,
+    "solving": solving.measure,
     "playing": playing.measure,
     "delay": delay.measure,
     "starting": starting.measure,

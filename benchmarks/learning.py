@@ -16,6 +16,7 @@ import numpy as np
 from bellmap.agents.registry import find_method
 from bellmap.runs.run import Run
 from bellmap.runs.setup import Setup
+from bellmap.runs.starting import start_run
 from bellmap.worlds.loading import load_world
 
 from .maps import SIDES, random_world, world_file
@@ -50,7 +51,7 @@ def measure(scale: float) -> Iterator[Row]:
             alone[f"{name}, `Run`"] = partial(_python_rate, world, "q-learning")
             alone[f"{name}, `bellmap train`"] = partial(_command_rate, world)
         contenders = {LAKE: partial(_gymnasium_rate, env), **against_peer, **alone}
-        rates = _medians(contenders, seconds, rounds=max(1, round(ROUNDS * scale)))
+        rates = medians(contenders, seconds, rounds=max(1, round(ROUNDS * scale)))
 
     for name in against_peer:
         yield Figure(name, rates[name], "steps/s", TARGET, Peer("Gymnasium, NumPy", rates[LAKE]))
@@ -59,10 +60,10 @@ def measure(scale: float) -> Iterator[Row]:
 
 
 def new_run(world: Path, agent: str = "q-learning") -> Run:
-    return Run(Setup.of(load_world(world), find_method(agent)))
+    return start_run(Setup.of(load_world(world), find_method(agent)))
 
 
-def _medians(
+def medians(
     contenders: Mapping[str, Callable[[float], float]], seconds: float, rounds: int
 ) -> dict[str, float]:
     """They take turns, so that a drift in the machine's speed falls on all of them alike."""
