@@ -100,7 +100,7 @@ class Trained(_Tables):
     """What an agent learned. `policy` is the one that it follows, exploration included."""
 
     def __init__(self, run: Run, seconds: float) -> None:
-        self._learned = learned = run.learned()
+        learned = run.learned()
         super().__init__(run.world, learned.v, learned.q, run.policy(learned), learned.best)
         self.agent = run.setup.method.name
         self.settings = dict(run.setup.values)
@@ -109,11 +109,8 @@ class Trained(_Tables):
         self.steps, self.episodes, self.seconds = run.steps, run.episodes, seconds
         self.settled = run.settled
         """Whether a planner has converged."""
-
-    @cached_property
-    def greedy_value(self) -> float:
+        self.greedy_value = learned.greedy_value()
         """The exact value, from the start, of always taking a `best` action."""
-        return self._learned.greedy_value()
 
     def __repr__(self) -> str:
         done = f"{counted(self.steps, 'step')}, {counted(self.episodes, 'episode')}"

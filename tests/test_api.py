@@ -1,5 +1,6 @@
 """The Python API gives the command line's numbers, and its environments keep Gymnasium's rules."""
 
+import pickle
 import re
 import subprocess
 import sys
@@ -103,12 +104,12 @@ def test_every_form_of_one_lake_has_the_same_values(tmp_path):
         assert bellmap.solve(world).v == pytest.approx(expected, abs=1e-9)
 
 
-def test_results_describe_themselves_in_a_line():
+def test_results_describe_themselves_in_a_line_and_can_be_pickled():
     world = bellmap.load("cliff", gamma=0.5)
     assert (world.shape, world.actions, world.settings["gamma"]) == ((4, 12), tuple("NESW"), 0.5)
     assert bellmap.load("gambler").shape == (101,)
     for each in world, bellmap.solve(world), bellmap.train(world, steps=1):
-        assert re.fullmatch(r"<.{20,80}>", repr(each))
+        assert re.fullmatch(r"<.{20,80}>", repr(pickle.loads(pickle.dumps(each))))
 
 
 @pytest.mark.parametrize(
