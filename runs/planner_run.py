@@ -97,5 +97,9 @@ class PlannerRun(Run):
                 )
                 self.plan = self.plan._replace(values=values, before=before)
             self.latest_setup, self.now["cursor"] = None, 0
+        # A sweep with nothing left to do would end without a step, which no replay could repeat.
+        by_pair = setup.learns_q and not self.now["improving"]
+        if not (new.spread(new.playable) if by_pair else new.playable)[self.now["cursor"] :].any():
+            self.now["cursor"] = 0
         self.now["clean"] = self.now["evaluated"] = self.now["settled"] = False
         self.now["bound"] = np.nan

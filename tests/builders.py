@@ -1,20 +1,25 @@
 """Worlds and runs for the tests. Only this file knows how they are put together."""
 
 import random
+import zlib
 from itertools import accumulate
 
 import numpy as np
 
+from bellmap.agents.method import Planner
 from bellmap.agents.registry import METHODS, find_method
-from bellmap.runs.edits import Move, Paint, Place, SetValue
+from bellmap.runs.edits import Move, Place, SetValue
 from bellmap.runs.setup import Setup
 from bellmap.runs.starting import start_run
-from bellmap.worlds.errors import InputError
 from bellmap.worlds.formats.toml_world import read_toml
+from bellmap.worlds.graph_rows import Row, graph_of
 from bellmap.worlds.loading import load_world
 from bellmap.worlds.table import OutcomeTable
 
 AGENTS = list(METHODS)
+PLANNERS = [name for name in AGENTS if isinstance(METHODS[name], Planner)]
+LEARNERS = [name for name in AGENTS if name not in PLANNERS]
+CONTROLLERS = [name for name in LEARNERS if METHODS[name].learns_q]
 END = None
 
 
@@ -44,6 +49,23 @@ def random_grid(seed, side=5, **settings):
         "bump_reward": rng.choice([-1, -0.5, 0]),
     }
     return grid(rows, cells, **(drawn | settings))
+
+
+def graph(*rows):
+    """A world from rows of state, action, next state, probability, reward and perhaps noise."""
+    return graph_of("test", [Row(*row) for row in rows])
+
+
+def random_graph(seed, ends=True):
+    """Six states that have from one to four actions each, under names that no seed changes."""
+    rng, states = random.Random(seed), "ABCDEF"
+    rows = [
+        Row(state, action, rng.choice([*states, *["END"] * ends]), chance, rng.randint(-4, 3))
+        for state in states
+        for action in rng.sample("wxyz", rng.randint(1, 4))
+        for chance in rng.choice([[1], [0.5, 0.5], [0.1, 0.2, 0.7]])
+    ]
+    return graph_of("random", rows, state_order=states, action_order="wxyz")
 
 
 def table_of(states):
@@ -101,6 +123,12 @@ def outcomes_of(table):
     ]
 
 
+def takes(agent, **settings):
+    """Those of these settings that the agent has. `lambda_` stands for `lambda`."""
+    own = {setting.name for setting in METHODS[agent].settings}
+    return {name.rstrip("_"): value for name, value in settings.items() if name.rstrip("_") in own}
+
+
 def new_run(world, agent="q-learning", **settings):
     """A run on a world, or on the catalog's world of this name."""
     world = load_world(world) if isinstance(world, str) else world
@@ -114,26 +142,6 @@ def drive(run, actions, start=None):
         run.apply(Place(run.world.find_state(start)))
     for action in actions:
         run.apply(Move(action))
-
-
-def edit_at_random(run, rng):
-    """Try one edit of any kind. Returns whether the run accepted it."""
-    state = rng.randrange(run.world.table.n_states)
-    edits = [
-        SetValue(rng.choice(["alpha", "gamma", "epsilon", "slip"]), rng.random()),
-        SetValue(rng.choice(["step_reward", "bump_reward"]), rng.uniform(-2, 1)),
-        SetValue(f"reward.{run.world.state_name(state)}", rng.uniform(-5, 5)),
-        SetValue("max_steps", rng.randint(1, 40)),
-        Paint((state,), rng.choice(["wall", "goal", "pit", "start", "floor"])),
-        Paint((position(run),), rng.choice(["wall", "goal"])),
-        Place(state),
-        Move(rng.choice("NESW")),
-    ]
-    try:
-        run.apply(rng.choice(edits))
-    except InputError:
-        return False
-    return True
 
 
 def replayed(run):
@@ -158,8 +166,8 @@ def entries(run):
 def entry(run, state, action):
     """Q of this state and action or, for an agent without Q, V of the state."""
     index = run.world.find_state(state)
-    if run.setup.method.learns_q:
-        index = run.world.table.pairs(index)[run.world.action_names.index(action)]
+    if run.setup.learns_q:
+        index = run.world.legal_pairs(index)[action]
     return entries(run)[index]
 
 
@@ -168,11 +176,18 @@ def visits(run):
 
 
 def result(run):
-    """All that a run has come to, for comparing with another exactly."""
+    """All that a run has come to, down to what its method keeps, for comparing exactly."""
     return {
-        "counts": (run.steps, run.episodes, position(run)),
+        "counts": (run.steps, run.episodes),
         "entries": entries(run).tolist(),
-        "visits": visits(run).tolist(),
-        "returns": run.returns().tolist(),
         "settings": run.setup.values,
+        "state": _digest(run.plan if isinstance(run.setup.method, Planner) else run.agent),
     }
+
+
+def _digest(part):
+    if isinstance(part, tuple):
+        return [_digest(each) for each in part]
+    if isinstance(part, np.ndarray) and part.dtype.names:  # the padding between fields is junk
+        return {name: _digest(part[:2_000][name]) for name in part.dtype.names}
+    return zlib.crc32(np.ascontiguousarray(part))

@@ -1,10 +1,39 @@
-"""The `bellmap` command, called in this process."""
+"""Compiled loops, a real server with its tabs, and the `bellmap` command in this process."""
 
 import json
+from contextlib import ExitStack
 
 import pytest
+from harness import running_server
+from tabs import PATIENCE, Tab
+from websockets.sync.client import connect
 
+from bellmap.runs.starting import fill_cache
 from bellmap.server.cli import main
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compiled():
+    """A server that found the cache incomplete would start a compiler of its own."""
+    fill_cache()
+
+
+@pytest.fixture(scope="session")
+def url(compiled):
+    with running_server("cat") as server:
+        yield server.url
+
+
+@pytest.fixture
+def open_tab(url):
+    with ExitStack() as sockets:
+
+        def open(session="", **options):
+            address = f"{url.replace('http', 'ws')}socket?session={session}"
+            options = {"proxy": None, "open_timeout": PATIENCE, "max_queue": None, **options}
+            return Tab(sockets.enter_context(connect(address, **options)), url)
+
+        yield open
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import json
 from typing import NamedTuple
 
+import httpx
 import numpy as np
 
 PATIENCE = 120
@@ -30,8 +31,8 @@ def _not_json(word):
 
 
 class Tab:
-    def __init__(self, socket):
-        self.socket = socket
+    def __init__(self, socket, url=""):
+        self.socket, self.url = socket, url
         self.hello = json.loads(socket.recv(PATIENCE))
         self.errors = []
         self._sent = 0
@@ -66,3 +67,20 @@ class Tab:
         """Ask for a fresh frame."""
         self.send("look", **fields)
         return self.frame(until)
+
+    def request(self, method, path, content=None, **query):
+        """Ask over HTTP, with this tab's key unless another is given."""
+        query = {"session": self.hello["session"], **query}
+        options = {"trust_env": False, "timeout": PATIENCE}
+        return httpx.request(method, self.url + path, params=query, content=content, **options)
+
+    def offer(self, filename, content, **query):
+        return self.request("POST", "offer", content, filename=filename, **query)
+
+
+def standing(tab):
+    """What a command could have changed."""
+    frame = tab.look()
+    keys = "run", "steps", "position", "settings", "world", "look", "can_undo"
+    facts = {key: frame.view[key] for key in keys}
+    return facts, frame.arrays["entries"].tolist(), frame.arrays["kinds"].tolist()

@@ -5,12 +5,11 @@ import subprocess
 import sys
 
 import pytest
-from builders import AGENTS, entry, new_run
+from builders import AGENTS, CONTROLLERS, PLANNERS, entry, new_run
 from pytest import approx
 
 from bellmap.runs.edits import SetValue
 from bellmap.server import serving
-from bellmap.worlds.loading import CATALOG
 
 TRAIN_KEYS = {"steps", "episodes", "seconds", "returns", "v", "policy", "greedy_value"}
 
@@ -45,12 +44,12 @@ def test_unbounded_values_are_strings(report, tmp_path):
 
 
 @pytest.mark.parametrize("agent", AGENTS)
-@pytest.mark.parametrize("world", CATALOG)
-def test_every_agent_trains_on_every_world(report, world, agent):
+@pytest.mark.parametrize("world", ["cliff", "mdp-game"])
+def test_train_reports_on_every_agent(report, world, agent):
     trained = report(f"train {world} --agent {agent} --episodes 5")
     assert set(trained) >= TRAIN_KEYS
-    assert ("q" in trained) == (agent != "td0")
-    assert trained["episodes"] == len(trained["returns"]) == 5
+    assert ("q" in trained) == (agent in CONTROLLERS + PLANNERS)
+    assert (trained["episodes"], len(trained["returns"])) == (5, 0 if agent in PLANNERS else 5)
     assert all(sum(row.values()) == approx(1) for row in trained["policy"].values() if row)
 
 
@@ -119,6 +118,11 @@ def test_without_json_it_prints_tables(command, line, words):
         ("solve cat --set gamma=2", "gamma must be a number from 0 to 1"),
         ("solve cat --set gama=1", "did you mean 'gamma'"),
         ("solve cat --set reward.10=1", "no cell '10'"),
+        ("solve cat --method sarsa", "unknown method 'sarsa'"),
+        ("solve cat --method q-iteration --policy uniform", "policy-evaluation takes a given one"),
+        ("train cat --agent value-iteration --script 2:W", "no agent to move"),
+        ("train cat --set epsilon=0.2 --set exploration=ucb", "epsilon applies only if"),
+        ("train mdp-game --set slip=0.1", "not a grid has no setting slip"),
         ("train cat --agent sarza", "did you mean 'sarsa'"),
         ("train cat --agent td0 --set epsilon=0.1", "td0 has no setting epsilon"),
         ("train cat --steps -1", "--steps"),

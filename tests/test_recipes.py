@@ -2,48 +2,78 @@
 
 import random
 
+import numpy as np
 import pytest
-from builders import AGENTS, edit_at_random, new_run, random_grid, replayed, result
+from builders import AGENTS, new_run, random_graph, random_grid, replayed, result, takes, visits
+from random_edits import edit_at_random
 
 from bellmap.runs.edits import Move, Paint, Place, SetValue
 from bellmap.worlds.errors import InputError
+from bellmap.worlds.loading import load_world
 
 every_agent = pytest.mark.parametrize("agent", AGENTS)
+WORLDS = {
+    "grid": random_grid,
+    "exits": lambda seed: random_grid(seed, paid_on="leaving", moves=4 + 4 * (seed % 2)),
+    "graph": random_graph,
+    "continuing": lambda seed: load_world("teleport"),
+    "changing": lambda seed: load_world("blocking-maze"),
+}
+every_kind_of_world = pytest.mark.parametrize("kind", WORLDS)
+
+
+def random_run(agent, kind, seed):
+    over = takes(agent, over="vq"[seed % 2])
+    return new_run(WORLDS[kind](seed), agent, seed=seed, initial_value=seed % 3, **over)
 
 
 @every_agent
-@pytest.mark.parametrize("seed", range(5))
-def test_any_chunking_gives_the_same_run(agent, seed):
-    rng, world = random.Random(seed), random_grid(seed, max_steps=30)
-    whole, pieces = new_run(world, agent, seed=seed), new_run(world, agent, seed=seed)
-    for _ in range(60):
-        pieces.advance(rng.choice([0, 1, 1, 2, 7, 300]), episodes=rng.choice([1, 2, 1_000]))
-    pieces.learned().greedy_value()
-    pieces.advance(50)
-    whole.advance(pieces.steps)
-    assert result(pieces) == result(whole)
+@every_kind_of_world
+def test_any_chunking_gives_the_same_run(agent, kind):
+    for seed in range(3):
+        rng = random.Random(seed)
+        whole, pieces = random_run(agent, kind, seed), random_run(agent, kind, seed)
+        for run in (whole, pieces) if seed else ():
+            run.apply(SetValue("max_steps", 30))
+        for _ in range(40):
+            pieces.advance(rng.choice([0, 1, 1, 2, 7, 300]), episodes=rng.choice([1, 2, 1_000]))
+        pieces.policy(pieces.learned())
+        pieces.learned().greedy_value()
+        pieces.advance(50)
+        whole.advance(pieces.steps)
+        assert result(pieces) == result(whole)
 
 
 @every_agent
-@pytest.mark.parametrize("seed", range(8))
-def test_replaying_the_edits_gives_the_same_run(agent, seed):
-    rng, run = random.Random(seed), new_run(random_grid(seed), agent, seed=seed)
-    accepted = 0
-    for _ in range(80):
-        accepted += edit_at_random(run, rng)
-        run.advance(rng.choice([0, 0, 1, 3, 50]))
-    assert len(run.edits) == accepted > 20
-    assert result(replayed(run)) == result(run)
+@every_kind_of_world
+def test_replaying_the_edits_gives_the_same_run(agent, kind):
+    for seed in range(2):
+        rng = random.Random(f"{agent} {seed}")
+        run, accepted = random_run(agent, kind, rng.randrange(500) * 2 + seed), 0
+        for _ in range(80):
+            accepted += edit_at_random(run, rng)
+            run.advance(rng.choice([0, 0, 1, 3, 50, 100]), episodes=rng.choice([1, 1_000]))
+        assert len(run.edits) == accepted > 20
+        assert np.isfinite(run.values).all()
+        assert result(replayed(run)) == result(run)
 
 
 @every_agent
-def test_a_copy_goes_on_as_the_original_does_without_touching_it(agent):
-    run = new_run("slippery", agent)
+@every_kind_of_world
+def test_a_copy_goes_on_as_the_original_does_without_touching_it(agent, kind):
+    def go_on(run):
+        rng = random.Random(1)
+        for _ in range(12):
+            run.advance(90)
+            edit_at_random(run, rng)
+
+    run = random_run(agent, kind, 1)
     run.advance(103)
     before, twin = result(run), run.copy()
-    twin.advance(500)
+    go_on(twin)
     assert result(run) == before
-    run.advance(500)
+    run.shelve()
+    go_on(run)
     assert result(run) == result(twin)
 
 
@@ -51,7 +81,7 @@ def test_another_seed_gives_another_run():
     runs = [new_run("slippery", seed=seed) for seed in (1, 2)]
     for run in runs:
         run.advance(200)
-    assert result(runs[0])["visits"] != result(runs[1])["visits"]
+    assert visits(runs[0]).tolist() != visits(runs[1]).tolist()
 
 
 def test_editing_a_run_leaves_the_catalogs_world_alone(report):
@@ -73,8 +103,8 @@ def test_editing_a_run_leaves_the_catalogs_world_alone(report):
         (SetValue("reward.9,9", 1), "no cell '9,9'"),
         (SetValue("reward.1,1", 1), "is a wall"),
         (Paint((0, 8), "wall"), "needs a start"),
-        (Paint((0, 12), "wall"), "no cell number 12"),
-        (Place(-1), "no cell number -1"),
+        (Paint((0, 12), "wall"), "no state number 12"),
+        (Place(-1), "no state number -1"),
         (Place(5), "is a wall"),
         (Place(3), "ends the episode"),
         (Move("up"), "unknown action 'up'"),

@@ -4,7 +4,7 @@ from itertools import accumulate
 
 import numpy as np
 import pytest
-from builders import AGENTS, END, entries, grid, new_run, outcomes_of, random_grid
+from builders import END, entries, grid, new_run, outcomes_of, random_grid
 from pytest import approx
 
 
@@ -62,7 +62,7 @@ def twin(table, agent, steps, seed, alpha, gamma, max_steps, initial_value, epsi
     return v if agent == "td0" else [value for row in q for value in row], returns
 
 
-@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize("agent", ["q-learning", "sarsa", "td0"])
 @pytest.mark.parametrize("seed", range(8))
 def test_the_compiled_method_matches_its_twin(agent, seed):
     settings = {"max_steps": 25, "alpha": 0.3, "epsilon": 0.2}

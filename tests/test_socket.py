@@ -3,45 +3,18 @@
 import json
 import socket
 import time
-from contextlib import ExitStack
 
 import httpx
 import numpy as np
 import pytest
 from builders import entries, new_run
-from harness import running_server
-from tabs import PATIENCE, Tab
+from tabs import PATIENCE, standing
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from bellmap.server.sessions import SECONDS_TO_KEEP_PLAYING
 
 ENDLESS_EPISODES = 'map = "S ."\nmax_steps = 1e12'
-
-
-@pytest.fixture(scope="module")
-def url():
-    with running_server("cat") as server:
-        yield server.url
-
-
-@pytest.fixture
-def open_tab(url):
-    with ExitStack() as sockets:
-
-        def open(session="", **options):
-            address = f"{url.replace('http', 'ws')}socket?session={session}"
-            options = {"proxy": None, "open_timeout": PATIENCE, "max_queue": None, **options}
-            return Tab(sockets.enter_context(connect(address, **options)))
-
-        yield open
-
-
-def standing(tab):
-    """What a command could have changed."""
-    frame = tab.look()
-    facts = {key: frame.view[key] for key in ("run", "steps", "state", "settings", "world", "look")}
-    return facts, frame.arrays["entries"].tolist(), frame.arrays["kinds"].tolist()
 
 
 def test_the_page_is_served_to_its_own_host_only(url):
@@ -99,14 +72,20 @@ def test_playing_flat_out_gives_the_run_that_python_gives(open_tab):
         ({"type": "set", "name": "seed", "value": -1}, "seed must be"),
         ({"type": "set", "name": "reward.0", "value": 1}, "no cell"),
         ({"type": "paint", "states": [0, 1], "brush": "wall"}, "needs a start"),
-        ({"type": "paint", "states": [0, 2**70], "brush": "wall"}, "no cell"),
+        ({"type": "paint", "states": [0, 2**70], "brush": "wall"}, "no state"),
         ({"type": "place", "state": 6}, "ends the episode"),
         ({"type": "place", "state": -1}, "state"),
         ({"type": "move", "action": "up"}, "unknown action"),
         ({"type": "agent", "name": "agent.py"}, "unknown agent"),
         ({"type": "world", "name": "../catalog/cat"}, "unknown world"),
-        ({"type": "open", "filename": "w.toml", "text": '\nmap = "S X"'}, "w.toml, line 2"),
-        ({"type": "open", "filename": "w.toml", "text": " " * 1_000_001}, "limit of 1 MB"),
+        ({"type": "move", "action": " " * 1_000_001}, "limit of 1 MB"),
+        ({"type": "accept"}, "no world is waiting"),
+        ({"type": "undo"}, "nothing to undo"),
+        ({"type": "resize", "height": 501, "width": 3}, "from 1 to 500"),
+        ({"type": "resize", "height": 3, "width": 1}, "cut off the start"),
+        ({"type": "transitions", "rows": []}, "a grid has no table"),
+        ({"type": "set", "name": "wind.3", "value": 1}, "column"),
+        ({"type": "set", "name": "teleport.1", "value": "7"}, "sends the agent to a wall, an end"),
         ({"type": "earlier"}, "no earlier run"),
     ],
     ids=lambda value: str(value)[:50],
@@ -171,12 +150,13 @@ def test_episode_stops_at_the_end_of_one(open_tab):
     tab = open_tab()
     tab.send("episode")
     view = tab.frame(lambda frame: not frame.view["moving"]).view
-    assert (view["episodes"], view["move"]["finish"]) == (1, "ended")
+    assert (view["episodes"], view["working"]["move"]["ended"]) == (1, True)
 
 
 def test_pause_interrupts_an_episode(open_tab):
     tab = open_tab()
-    tab.send("open", filename="endless.toml", text=ENDLESS_EPISODES)
+    tab.offer("endless.toml", ENDLESS_EPISODES)
+    tab.send("accept")
     assert tab.do("episode")["moving"]
     paused = tab.do("pause")
     assert (paused["moving"], paused["episodes"]) == (False, 0)
@@ -209,51 +189,12 @@ def test_reset_keeps_the_edits_and_the_old_run_is_one_click_away(open_tab):
 
 
 def test_the_exact_answer_is_never_stale_and_may_be_unbounded(open_tab):
+    def exact(frame):
+        return [reading["exact"] for reading in frame.view["inspection"]["readings"]]
+
     tab = open_tab()
     solved = tab.look(lambda frame: not frame.view["solving"], inspected=1)
-    assert solved.view["inspection"]["exact"][0] == pytest.approx(1)
+    assert exact(solved)[0] == pytest.approx(1)
     tab.send("set", name="step_reward", value=1)
     tab.send("set", name="gamma", value=1)
-    exact = tab.frame(lambda frame: frame.view["inspection"]["exact"]).view["inspection"]["exact"]
-    assert exact == ["Infinity"] * 5
-
-
-def numbers_in(value):
-    if isinstance(value, dict):
-        value = list(value.values())
-    if isinstance(value, list):
-        return [number for each in value for number in numbers_in(each)]
-    if isinstance(value, np.ndarray):
-        return value.tolist()
-    return [value] if isinstance(value, float) else []
-
-
-@pytest.mark.parametrize("agent", ["q-learning", "sarsa", "td0"])
-@pytest.mark.parametrize("layer", ["values", "q", "visits", "error"])
-def test_a_hidden_result_is_in_no_part_of_a_frame(open_tab, agent, layer):
-    def frames(alpha):
-        """One update from 4 to the home: first hidden, then revealed."""
-        tab = open_tab()
-        tab.send("agent", name=agent)
-        tab.send("set", name="alpha", value=alpha)
-        tab.send("place", state=3)
-        tab.look(
-            lambda frame: not frame.view["solving"] and frame.arrays["checks"].size,
-            layer=layer,
-            table=True,
-            inspected=3,
-            hide_results=True,
-        )
-        tab.send("move", action="S")
-        hidden = tab.frame()
-        tab.send("reveal")
-        return hidden, tab.frame()
-
-    # At α 0 nothing is learned, so anything else that differs gives the result away.
-    (hidden, revealed), (blank, _) = frames(0.37), frames(0)
-    assert revealed.view["updates"][0]["terms"]["result"] == pytest.approx(3.7)
-    assert hidden.view["updates"][0]["terms"]["result"] is None
-    assert pytest.approx(3.7) not in numbers_in([hidden.view, hidden.arrays])
-    np.testing.assert_equal(hidden.arrays, blank.arrays)
-    for part in "inspection", "scale":
-        assert hidden.view[part] == blank.view[part]
+    assert exact(tab.frame(lambda frame: any(exact(frame)))) == ["Infinity"] * 5

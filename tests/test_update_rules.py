@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
-from builders import AGENTS, drive, entries, entry, grid, new_run, position, visits
+from builders import drive, entries, entry, grid, new_run, position, visits
 from pytest import approx
 
 from bellmap.runs.edits import Paint, Place, SetValue
 
-every_agent = pytest.mark.parametrize("agent", AGENTS)
+every_agent = pytest.mark.parametrize("agent", ["q-learning", "sarsa", "td0"])
 
 
 @pytest.mark.parametrize("agent", ["q-learning", "sarsa"])
@@ -24,7 +24,7 @@ def test_exploring_picks_among_all_actions_and_exploiting_among_the_best():
     drive(run, "EW")
     run.advance(40_000)
     assert visits(run)[4:8] / run.steps == approx([0.05, 0.45, 0.05, 0.45], abs=0.01)
-    assert run.learned().policy()[4:8] == approx([0.05, 0.45, 0.05, 0.45])
+    assert run.policy(run.learned())[4:8] == approx([0.05, 0.45, 0.05, 0.45])
 
 
 def test_a_slip_goes_to_each_side_equally_and_never_back():
