@@ -1,14 +1,14 @@
-/** One cell's learned and exact values. Pinned by a click, it also edits the cell. */
+/** One state's learned and exact values. Pinned by a click, it also edits the state. */
 
-import { element, find, findButton, setShown, setText } from "./dom.js";
+import { element, find, findButton, setPressed, setShown, setText } from "./dom.js";
 import { Field } from "./field.js";
 import { count, number } from "./format.js";
 import { send } from "./link.js";
 import { Kind, stateName } from "./protocol.js";
 
 /**
- * @import {Board} from "./board.js"
- * @import {Frame, Inspection} from "./protocol.js"
+ * @import {Picture} from "./pictures.js"
+ * @import {Frame, Inspection, Reading} from "./protocol.js"
  */
 
 const GAP = 8;
@@ -25,7 +25,10 @@ export class CellCard extends HTMLElement {
   #input = find(this, "input", HTMLInputElement);
   #reward = new Field(this.#input);
   #place = findButton(this, "place");
-  /** Set by the first frame that describes `state`. @type {(() => void) | undefined} */
+  /** Each row's way of showing a reading. They last, so that a field keeps its focus. @type {((frame: Frame, cell: Inspection, reading: Reading) => void)[]} */
+  #rows = [];
+  #rowsFor = "";
+  /** @type {(() => void) | undefined} */
   #refresh;
 
   connectedCallback() {
@@ -68,59 +71,62 @@ export class CellCard extends HTMLElement {
     this.dispatchEvent(new Event("close"));
   }
 
-  /** @param {Frame} frame @param {Board} board @param {{width: number, height: number}} room */
-  show(frame, board, room) {
-    this.#refresh = () => this.show(frame, board, room);
+  /** @param {Frame} frame @param {Picture} picture @param {{width: number, height: number}} room */
+  show(frame, picture, room) {
+    this.#refresh = () => this.show(frame, picture, room);
     const cell = frame.inspection;
     if (this.state === null) setShown(this, false);
     else this.#reward.name = `reward.${stateName(frame.world, this.state)}`;
     if (!cell || cell.state !== this.state) return;
     setShown(this, true);
     this.#describe(frame, cell);
-    this.#moveBeside(board, cell.state, room);
+    this.#moveBeside(picture, cell.state, room);
   }
 
   /** @param {Frame} frame @param {Inspection} cell */
   #describe(frame, cell) {
-    const { world, agent } = frame;
-    const [kind, name] = [frame.kinds[cell.state], stateName(world, cell.state)];
-    const about = ABOUT[kind] ?? `${count(cell.visits)} ${cell.visits === 1 ? "visit" : "visits"}`;
+    const { world, look, position, settings } = frame;
+    const [kind, isGrid] = [frame.kinds[cell.state - world.first], world.picture === "grid"];
+    const visits =
+      cell.visits === null ? "" : `${count(cell.visits)} ${cell.visits === 1 ? "visit" : "visits"}`;
     find(this, "h2", HTMLElement).replaceChildren(
-      `Cell ${name} `,
-      element("small", "", [cell.label, about].filter(Boolean).join(", ")),
+      `${isGrid ? "Cell" : "State"} ${cell.name} `,
+      element("small", "", [cell.label, ABOUT[kind] ?? visits].filter(Boolean).join(", ")),
     );
 
-    const titles = [
-      agent.learns_q ? "max Q" : "V",
-      ...world.actions.map((action) => `Q(${action})`),
-    ];
-    const rows = cell.learned.map((learned, n) => {
-      const exact = cell.exact ? number(Number(cell.exact[n])) : "solving";
-      return element(
-        "tr",
-        "",
-        element("th", "", titles[n]),
-        element("td", "", number(learned)),
-        element("td", "", exact),
-      );
-    });
-    find(this, "tbody", HTMLElement).replaceChildren(...rows);
+    const rowsFor = JSON.stringify([cell.name, cell.readings.map(({ title }) => title)]);
+    if (rowsFor !== this.#rowsFor) {
+      const body = find(this, "tbody", HTMLElement);
+      body.replaceChildren();
+      this.#rows = cell.readings.map((reading) => addRow(body, cell, reading));
+      this.#rowsFor = rowsFor;
+    }
+    for (const [n, reading] of cell.readings.entries()) this.#rows[n](frame, cell, reading);
+    this.classList.toggle("pays", !isGrid && !look.blind);
     setShown(find(this, "table", HTMLElement), kind < Kind.WALL);
     setShown(find(this, "form", HTMLElement), kind !== Kind.WALL);
-    setShown(this.#place, kind < Kind.WALL);
+    setShown(find(this, "form label", HTMLElement), isGrid);
+    setShown(this.#place, kind < Kind.WALL && position !== null);
+    setText(
+      find(this, ".more", HTMLElement),
+      cell.more ? `and ${count(cell.more)} more actions` : "",
+    );
+    const editable = isGrid || (!look.blind && kind < Kind.WALL);
+    const hint = editable ? `Click to edit its reward${isGrid ? "" : "s"}` : "";
     setText(
       find(this, ".hint", HTMLElement),
-      kind === Kind.WALL ? "Erase it to make it floor" : "Click to edit its reward",
+      kind === Kind.WALL ? "Erase it to make it floor" : hint,
     );
 
+    setText(find(this, "form label span", HTMLElement), `Reward on ${settings.paid_on}`);
     this.#reward.show(frame, cell.reward);
-    this.#input.placeholder = String(frame.settings.step_reward);
+    this.#input.placeholder = String(settings.step_reward);
   }
 
-  /** @param {Board} board @param {number} state @param {{width: number, height: number}} room */
-  #moveBeside(board, state, room) {
-    const [x, y] = board.at(state);
-    const [width, height, reach] = [this.offsetWidth, this.offsetHeight, board.size / 2 + GAP];
+  /** @param {Picture} picture @param {number} state @param {{width: number, height: number}} room */
+  #moveBeside(picture, state, room) {
+    const [x, y] = picture.at(state);
+    const [width, height, reach] = [this.offsetWidth, this.offsetHeight, picture.size / 2 + GAP];
     const side = [x + reach, x - reach - width].find(
       (left) => left >= 0 && left + width <= room.width,
     );
@@ -129,4 +135,35 @@ export class CellCard extends HTMLElement {
       side === undefined ? y + reach : Math.max(0, Math.min(y - height / 2, room.height - height));
     this.style.translate = `${Math.round(left)}px ${Math.round(top)}px`;
   }
+}
+
+/** In a graph, an action's row also edits its reward and its place in a painted policy. @param {HTMLElement} body @param {Inspection} cell @param {Reading} reading */
+function addRow(body, cell, { title, action }) {
+  const input = Object.assign(document.createElement("input"), {
+    type: "number",
+    step: "any",
+    name: `reward.${cell.name}.${action}`,
+    ariaLabel: `Reward for ${action}`,
+  });
+  const field = new Field(input);
+  const taken = element("button", "toggle");
+  taken.title = taken.ariaLabel = `The policy takes ${action}`;
+  const [learned, exact] = [element("td", ""), element("td", "")];
+  const paid = element("td", "paid", ...(action === null ? [] : [input]));
+  body.append(element("tr", "", element("th", "", taken, title), learned, exact, paid));
+
+  /** @param {Frame} frame @param {Inspection} cell @param {Reading} reading */
+  return (frame, { name, policy }, reading) => {
+    setText(learned, reading.learned === null ? "" : number(reading.learned));
+    const unknown = frame.look.blind ? "hidden" : "solving";
+    setText(exact, reading.exact === null ? unknown : number(Number(reading.exact)));
+    field.show(frame, reading.reward);
+    setShown(taken, action !== null && frame.settings.policy === "painted");
+    setPressed(taken, policy.includes(action ?? ""));
+    taken.onclick = () => {
+      const others = policy.filter((each) => each !== action);
+      const value = (others.length < policy.length ? others : [...policy, action]).join("+");
+      send({ type: "set", name: `policy.${name}`, value });
+    };
+  };
 }

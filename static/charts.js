@@ -6,32 +6,28 @@ import { colours } from "./palette.js";
 /**
  * @import {Frame} from "./protocol.js"
  * @typedef {{data: object[], layout: object}} Figure
- * @typedef {{latest: (frame: Frame) => string, figure: (frame: Frame, rem: number) => Figure}} Chart
+ * @typedef {{title?: (frame: Frame) => string[], latest: (frame: Frame) => string, figure: (frame: Frame, rem: number) => Figure}} Chart
  */
 
 /** @type {Record<string, Chart>} */
 export const CHARTS = {
   return: {
-    latest: ({ last_return }) => (last_return === null ? "" : `last ${number(last_return)}`),
-    figure(frame, rem) {
-      const [x, y, cut] = [0, 1, 2].map((n) => [...rowOf(frame.returns, n, 3)]);
-      const cuts = {
-        x: x.filter((_, n) => cut[n] > 0),
-        y: y.filter((_, n) => cut[n] > 0),
-        mode: "markers",
-        marker: { symbol: "x-thin", size: 5, line: { width: 1, color: colours.danger } },
-        hovertemplate: "cut at the step limit<extra></extra>",
-      };
-      return figureOf(
-        [line(x, y), cuts, ...editMarks(frame, 1, true)],
-        frame.episodes,
-        rangeOf(y),
-        rem,
-      );
+    title: ({ agent, world }) =>
+      agent.plans
+        ? ["Largest change", "sweep"]
+        : world.continuing
+          ? ["Reward per step", "step"]
+          : ["Return", "episode"],
+    latest({ position, progress }) {
+      if (position)
+        return position.last_return === null ? "" : `last ${number(position.last_return)}`;
+      return number(rowOf(progress, 1, 3).findLast(Number.isFinite) ?? Number.NaN, 3);
     },
+    figure: (frame, rem) => (frame.agent.plans ? contraction : returns)(frame, rem),
   },
   greedy: {
-    latest({ checks, solving }) {
+    latest({ checks, solving, look }) {
+      if (look.blind) return "hidden";
       const [value, best] = [2, 3].map((n) => rowOf(checks, n, 4).at(-1) ?? Number.NaN);
       if (solving) return "solving…";
       if (Math.abs(value) === Infinity) return "never reaches an end";
@@ -67,8 +63,12 @@ export const CHARTS = {
     },
   },
   distance: {
-    latest: ({ checks, solving }) =>
-      solving ? "solving…" : number(rowOf(checks, 1, 4).at(-1) ?? Number.NaN, 3),
+    latest: ({ checks, solving, look }) =>
+      look.blind
+        ? "hidden"
+        : solving
+          ? "solving…"
+          : number(rowOf(checks, 1, 4).at(-1) ?? Number.NaN, 3),
     figure(frame, rem) {
       const [x, y] = [0, 1].map((n) => [...rowOf(frame.checks, n, 4)]);
       const top = Math.max(0, ...y.filter(Number.isFinite)) || 1;
@@ -81,6 +81,51 @@ export const CHARTS = {
     },
   },
 };
+
+/** @param {Frame} frame @param {number} rem */
+function returns(frame, rem) {
+  const [x, y, cut] = [0, 1, 2].map((n) => [...rowOf(frame.progress, n, 3)]);
+  const cuts = {
+    x: x.filter((_, n) => cut[n] > 0),
+    y: y.filter((_, n) => cut[n] > 0),
+    mode: "markers",
+    marker: { symbol: "x-thin", size: 5, line: { width: 1, color: colours.danger } },
+    hovertemplate: "cut at the step limit<extra></extra>",
+  };
+  const byStep = frame.world.continuing;
+  const marks = editMarks(frame, byStep ? 0 : 1, true);
+  return figureOf(
+    [line(x, y), cuts, ...marks],
+    byStep ? frame.steps : frame.episodes,
+    rangeOf(y),
+    rem,
+  );
+}
+
+/** On a log scale, where the γᵏ bound is a straight line. @param {Frame} frame @param {number} rem */
+function contraction(frame, rem) {
+  const [x, y, bounds] = [0, 1, 2].map((n) => [...rowOf(frame.progress, n, 3)]);
+  const last = bounds.findLastIndex((bound) => bound > 0);
+  const bound = {
+    x,
+    y: bounds,
+    mode: "lines+text",
+    text: x.map((_, n) => (n === last ? "γᵏ bound" : "")),
+    textposition: x[last] > 4 ? "top left" : "top right",
+    cliponaxis: false,
+    line: { color: colours.muted, width: 1, dash: "dash" },
+    hoverinfo: "skip",
+  };
+  const powers = y.filter((change) => change > 0).map(Math.log10);
+  const high = powers.length ? Math.max(...powers) : 0;
+  const range = [Math.min(high - 2, ...powers) - 0.2, high + 0.2];
+  const axis = {
+    type: "log",
+    exponentformat: "power",
+    dtick: Math.ceil((range[1] - range[0]) / 3),
+  };
+  return figureOf([bound, line(x, y), ...editMarks(frame, 1)], frame.episodes, range, rem, axis);
+}
 
 /** @param {Float64Array} array @param {number} row @param {number} rows */
 function rowOf(array, row, rows) {
@@ -147,7 +192,7 @@ function rangeOf(values, others = []) {
 }
 
 /** @param {object[]} data @param {number} extent @param {number[]} range @param {number} rem @returns {Figure} */
-function figureOf(data, extent, [low, high], rem) {
+function figureOf(data, extent, [low, high], rem, vertical = {}) {
   const axis = {
     fixedrange: true,
     zeroline: false,
@@ -176,7 +221,14 @@ function figureOf(data, extent, [low, high], rem) {
         showline: true,
         nticks: 6,
       },
-      yaxis: { ...axis, range: [low, high + 0.15 * (high - low)], nticks: 4, ticklabelstandoff: 3 },
+      yaxis: {
+        ...axis,
+        range: [low, high + 0.15 * (high - low)],
+        nticks: 4,
+        ticklabelstandoff: 3,
+        type: "linear",
+        ...vertical,
+      },
       // Edits are marked in a strip above the data.
       yaxis2: { range: [0, 1.15], overlaying: "y", visible: false, fixedrange: true },
     },

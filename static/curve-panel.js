@@ -16,6 +16,8 @@ const PAUSED_GAP_MS = 30;
 export class CurvePanel extends HTMLElement {
   #charts = [...this.querySelectorAll("figure")].map((figure) => ({
     ...CHARTS[figure.dataset.curve ?? ""],
+    name: find(figure, ".name", HTMLElement),
+    axis: find(figure, ".axis", HTMLElement),
     readout: find(figure, "b", HTMLElement),
     plot: find(figure, ".plot", HTMLElement),
   }));
@@ -35,7 +37,15 @@ export class CurvePanel extends HTMLElement {
       if (!this.#frame) setTimeout(() => this.#loadPlotly(), 50);
       this.#frame = frame;
       const readouts = this.#charts.map((chart) => chart.latest(frame));
-      for (const [n, chart] of this.#charts.entries()) setText(chart.readout, readouts[n]);
+      for (const [n, chart] of this.#charts.entries()) {
+        const [name, axis] = chart.title?.(frame) ?? [
+          chart.name.textContent,
+          frame.agent.plans ? "backup" : "step",
+        ];
+        setText(chart.name, name);
+        setText(chart.axis, axis);
+        setText(chart.readout, readouts[n]);
+      }
       const content = String([
         frame.run,
         frame.steps,

@@ -1,21 +1,21 @@
 /** A method's formula in MathML, with each update's numbers lined up under its symbols. */
 
 import { number } from "./format.js";
-import { stateName } from "./protocol.js";
 
 /** @import {Frame, Update} from "./protocol.js" */
 
 /** @param {Frame} frame */
 export function formulaOf(frame) {
   // A piece is an operator or a `{term|symbol}`.
-  const pieces = [...frame.agent.formula.matchAll(/\{(\w+)\|([^}]*)\}|\S/g)];
+  const pieces = [...frame.agent.formula.matchAll(/\{(\w*)\|([^}]*)\}|\S/g)];
   const symbols = pieces.map(([piece, term, symbol]) =>
-    cell(term, term ? symbolOf(symbol) : operator(piece)),
+    cell(term, symbol ? symbolOf(symbol) : operator(piece)),
   );
-  const rows = frame.updates.map((update) => {
+  // A planner's terms are many, so its numbers stand in the backup tree instead.
+  const rows = (frame.agent.plans ? [] : frame.working.updates).map((update) => {
     const numbers = pieces.map(([piece, term], n) => {
       if (!term) return cell("", operator(piece));
-      if (term === "entry") return cell(term, entryOf(frame, update));
+      if (term === "entry") return cell(term, entryOf(update));
       return cell(term, numeral(update.terms[term], "+−×".includes(pieces[n - 1][0])));
     });
     return math(
@@ -28,21 +28,18 @@ export function formulaOf(frame) {
   return math("math", math("mtable", math("mtr", ...symbols), ...rows));
 }
 
-/** @param {Frame} frame @param {Update} update */
-function entryOf({ world }, { state, action }) {
-  const name = stateName(world, state);
-  if (action === null) return math("mrow", math("mi", "V"), math("mtext", `(${name})`));
-  const place = name.includes(",") ? `(${name})` : name;
-  return math("mrow", math("mi", "Q"), math("mtext", `(${place},${world.actions[action]})`));
+/** @param {Update} update */
+function entryOf({ symbol, argument }) {
+  return math("mrow", math("mi", symbol), math("mtext", `(${argument})`));
 }
 
 /** Single letters are variables; the rest is upright. @param {string} symbol */
 function symbolOf(symbol) {
-  const parts = symbol.match(/\p{L}+ ?|\P{L}+/gu) ?? [];
+  const parts = symbol.match(/[a-z]{2,} ?|[^ ] ?/gu) ?? [];
   return math(
     "mrow",
     ...parts.map((part) =>
-      math(/^\p{L}$/u.test(part) ? "mi" : "mtext", part.replace(" ", "\u2009")),
+      math(/^[a-zA-Zα-ω] ?$/.test(part) ? "mi" : "mtext", part.replace(" ", "\u2009")),
     ),
   );
 }

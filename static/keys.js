@@ -1,10 +1,12 @@
 /** The keyboard, and a presentation clicker. The page lists the keys under "Keys". */
 
+import { Stroke } from "./brushes.js";
 import { findButton } from "./dom.js";
 import { send } from "./link.js";
+import { stateName } from "./protocol.js";
 
 /**
- * @import {BrushBar} from "./toolbar.js"
+ * @import {BrushBar} from "./brushes.js"
  * @import {WorldView} from "./world-view.js"
  */
 
@@ -20,7 +22,9 @@ export function followKeys(view, brushes) {
     const { frame, cursor } = view;
     const within = (/** @type {string} */ selector) =>
       target instanceof Element && target.matches(selector);
-    if (!frame) return;
+    if (!frame || document.querySelector("dialog[open]")) return;
+    const here = cursor ?? frame.position?.state ?? frame.world.first;
+    const choices = frame.position?.choices ?? [];
     if (key === "PageDown") return () => press(frame.withheld ? "reveal" : "step");
     if (key === "Escape" && !document.querySelector(":popover-open")) {
       return () => {
@@ -28,31 +32,44 @@ export function followKeys(view, brushes) {
         view.card.close();
       };
     }
-    if (within("input[type=number], select")) return;
+    if (within("input:not([type=range]), select, textarea")) return;
 
     const direction = ARROWS.indexOf(key);
-    if (direction >= 0 && !within("input, q-table")) {
-      if (!shiftKey) return () => send({ type: "move", action: frame.world.actions[direction] });
+    if (direction >= 0 && !within("input, q-table, backup-tree")) {
+      if (brushes.brush === "policy" && !shiftKey) {
+        const name = `policy.${stateName(frame.world, here)}`;
+        return () => send({ type: "set", name, value: frame.world.actions[direction] });
+      }
+      const action = choices.length === 1 ? choices[0] : view.board && choices[direction];
+      if (action && !shiftKey) return () => send({ type: "move", action });
       return () => {
         view.card.unpin();
         view.canvas.focus({ preventScroll: true });
-        view.pointAt(view.board.beside(cursor ?? frame.state, direction), !brushes.brush);
+        const state = view.picture?.beside(here, direction) ?? here;
+        view.bringIntoSight(state);
+        view.pointAt(state, !brushes.brush);
       };
     }
-    if (key === " " && !within("button, summary")) return () => press("play");
+    // Digits take the actions in order, and 0 is the tenth.
+    const numbered = /^[0-9]$/.test(key) && choices[(Number(key) + 9) % 10];
+    if (numbered) return () => send({ type: "move", action: numbered });
+    if (key === " " && !within("button")) return () => press("play");
     if (key === "Enter" && within("canvas")) {
-      const [state, brush] = [cursor ?? frame.state, brushes.brush];
-      if (brush) return () => send({ type: "paint", states: [state], brush });
+      const [brush, point] = [brushes.brush, view.picture?.at(here)];
+      if (brush && point) return () => new Stroke(view, brush, point).finish(point);
       return () => {
-        view.pointAt(state);
+        view.pointAt(here);
         view.card.pin(true);
       };
     }
     return {
       e: () => press("episode"),
+      "+": () => view.zoom(2),
+      "=": () => view.zoom(2),
+      "-": () => view.zoom(0.5),
       h: () => press("hide_results"),
       p: () => {
-        send({ type: "place", state: cursor ?? frame.state });
+        send({ type: "place", state: here });
         view.card.close();
       },
     }[key.toLowerCase()];
@@ -74,7 +91,7 @@ export function followKeys(view, brushes) {
     byPointer = false;
   });
   for (const [type, controls] of [
-    ["click", "button, summary, input[type=range]"],
+    ["click", "button, input[type=range]"],
     ["change", "select"],
   ]) {
     document.addEventListener(type, () => {

@@ -30,7 +30,7 @@ export function send(command) {
   const text = JSON.stringify({ ...command, id: lastCommand + 1 });
   if (document.body.classList.contains("offline")) return 0;
   if (new TextEncoder().encode(text).length > MAX_COMMAND_BYTES) {
-    complain("That is larger than the page's limit of 1 MB. Open it with bellmap serve FILE.");
+    complain("That is larger than the limit of 1 MB.");
     return 0;
   }
   if (socket?.readyState === WebSocket.OPEN) socket.send(text);

@@ -1,8 +1,11 @@
 /** Brings the page to life. Python does the thinking; these modules draw what it sends. */
 
+import { BackupTree } from "./backup-tree.js";
+import { BrushBar } from "./brushes.js";
 import { CellCard } from "./cell-card.js";
 import { CurvePanel } from "./curve-panel.js";
-import { find } from "./dom.js";
+import { find, findButton } from "./dom.js";
+import { DriveBar } from "./drive-bar.js";
 import { followKeys } from "./keys.js";
 import { connect, onFrame } from "./link.js";
 import { announce } from "./notices.js";
@@ -11,7 +14,7 @@ import { followPointer } from "./pointer.js";
 import { QTable } from "./q-table.js";
 import { RunPicker } from "./run-picker.js";
 import { SettingRow } from "./setting-row.js";
-import { BrushBar, ColourKey, LayerBar } from "./toolbar.js";
+import { ColourKey, LayerBar } from "./toolbar.js";
 import { TransportBar } from "./transport-bar.js";
 import { UpdatePanel } from "./update-panel.js";
 import { WorldView } from "./world-view.js";
@@ -20,6 +23,8 @@ followTheme();
 
 customElements.define("cell-card", CellCard); // before the view that holds it
 customElements.define("world-view", WorldView);
+customElements.define("backup-tree", BackupTree);
+customElements.define("drive-bar", DriveBar);
 customElements.define("brush-bar", BrushBar);
 customElements.define("colour-key", ColourKey);
 customElements.define("curve-panel", CurvePanel);
@@ -34,6 +39,11 @@ const view = find(document, "world-view", WorldView);
 const brushes = find(document, "brush-bar", BrushBar);
 followPointer(view, brushes);
 followKeys(view, brushes);
+
+const more = findButton(document, "more");
+more.onclick = () => {
+  more.ariaExpanded = String(more.ariaExpanded !== "true");
+};
 
 onFrame(({ compiling, agent }) =>
   announce(compiling ? `Compiling ${agent.title}. Your clicks will count in a moment.` : ""),

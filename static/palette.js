@@ -27,6 +27,7 @@ const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 const listeners = [];
 /** @type {number[][]} */
 let ramp = [];
+let packedRamp = new Uint32Array();
 
 export const colours = /** @type {Record<typeof NAMES[number] | "font", string>} */ ({});
 
@@ -37,7 +38,22 @@ export function onThemeChange(listener) {
 
 /** Red, green and blue on the diverging scale. @param {number} share from −1 to 1; clipped */
 export function shade(share) {
-  return ramp[STEPS + Math.round(STEPS * Math.max(-1, Math.min(1, share || 0)))];
+  return ramp[stepOf(share)];
+}
+
+/** The same as one pixel of an `ImageData`. @param {number} share */
+export function packedShade(share) {
+  return packedRamp[stepOf(share)];
+}
+
+/** @param {number[]} rgb */
+export function packed([red, green, blue]) {
+  return 0xff000000 | (blue << 16) | (green << 8) | red;
+}
+
+/** @param {number} share */
+function stepOf(share) {
+  return (STEPS + 0.5 + STEPS * (share > 1 ? 1 : share < -1 ? -1 : share || 0)) | 0;
 }
 
 /** @param {string} colour as the browser computes it */
@@ -75,5 +91,6 @@ function applyTheme() {
     const [end, share] = [n < STEPS ? negative : positive, Math.abs(n / STEPS - 1)];
     return zero.map((channel, c) => Math.round(channel + share * (end[c] - channel)));
   });
+  packedRamp = Uint32Array.from(ramp, packed);
   for (const listener of listeners) listener();
 }

@@ -1,70 +1,69 @@
-/** What the mouse or a finger does on the world: inspect, edit, paint, or carry the agent. */
+/** What the mouse or a finger does on the world: inspect, edit, paint, pan, or carry the agent. */
 
+import { Stroke } from "./brushes.js";
 import { send } from "./link.js";
 
 /**
+ * @import {BrushBar} from "./brushes.js"
  * @import {Point} from "./pen.js"
- * @import {BrushBar} from "./toolbar.js"
  * @import {WorldView} from "./world-view.js"
  */
+
+const CLICK_SLACK = 5;
 
 /** @param {WorldView} view @param {BrushBar} brushes */
 export function followPointer(view, brushes) {
   const { canvas, card } = view;
-  /** Where the button went down or, while painting, where the stroke has got to. @type {Point | null} */
+  /** Where the button went down or, while panning, where the pointer last was. @type {Point | null} */
   let held = null;
-  /** @type {number | null} */
-  let lastPainted = null;
+  /** @type {Stroke | null} */
+  let stroke = null;
+  let panning = false;
 
-  /** A quick hand skips cells, so paint all along the line. @param {Point} from @param {Point} to @param {string} brush */
-  function stroke(from, to, brush) {
-    const parts =
-      brush === "start"
-        ? 0
-        : Math.ceil((2 * Math.hypot(to[0] - from[0], to[1] - from[1])) / view.board.size);
-    const states = [];
-    for (let n = parts; n >= 0; n--) {
-      const back = parts && n / parts;
-      const state = view.board.stateAt([
-        to[0] + back * (from[0] - to[0]),
-        to[1] + back * (from[1] - to[1]),
-      ]);
-      if (state !== null && state !== lastPainted) states.push(state);
-      lastPainted = state;
-    }
-    if (states.length) send({ type: "paint", states, brush });
-  }
+  /** @type {(event: MouseEvent) => Point} */
+  const pointOf = (event) => [event.offsetX, event.offsetY];
+  /** @type {(point: Point) => number | null} */
+  const stateAt = (point) => view.picture?.stateAt(point) ?? null;
+  /** @type {(point: Point) => string | null | undefined} */
+  const choiceAt = (point) => view.picture?.choiceAt?.(point);
 
   canvas.onpointerdown = (event) => {
     if (event.button !== 0) return;
     canvas.setPointerCapture(event.pointerId);
-    [held, lastPainted] = [[event.offsetX, event.offsetY], null];
-    if (brushes.brush) stroke(held, held, brushes.brush);
+    held = pointOf(event);
+    if (brushes.brush) stroke = new Stroke(view, brushes.brush, held);
   };
 
   canvas.onpointermove = (event) => {
-    /** @type {Point} */
-    const point = [event.offsetX, event.offsetY];
-    const state = view.board.stateAt(point);
-    if (held && brushes.brush) {
-      stroke(held, point, brushes.brush);
-      held = point;
-    } else if (
-      held &&
-      (view.carried ||
-        (view.board.stateAt(held) === view.frame?.state && state !== view.frame.state))
-    ) {
-      view.carried = point;
+    const point = pointOf(event);
+    const [state, agent] = [stateAt(point), view.frame?.position?.state];
+    if (stroke) stroke.moveTo(point);
+    else if (held && !panning && (view.carried || stateAt(held) === agent)) {
+      if (view.carried || state !== agent) view.carried = point;
       card.unpin();
       view.redraw();
+    } else if (held && view.zoomed) {
+      /** @type {Point} */
+      const by = [point[0] - held[0], point[1] - held[1]];
+      panning ||= Math.hypot(...by) > CLICK_SLACK;
+      if (panning) {
+        held = point;
+        card.unpin();
+        view.pan(by);
+      }
     }
-    if (!card.pinned) view.pointAt(state, !brushes.brush && !view.carried);
+    if (!card.pinned)
+      view.pointAt(panning ? null : state, !brushes.brush && !view.carried && !choiceAt(point));
   };
 
   canvas.onpointerup = (event) => {
-    const state = view.board.stateAt([event.offsetX, event.offsetY]);
-    if (view.carried && state !== null) send({ type: "place", state });
-    else if (held && !brushes.brush) {
+    const point = pointOf(event);
+    const [state, action] = [stateAt(point), choiceAt(point)];
+    if (stroke) stroke.finish(point);
+    else if (view.carried) {
+      if (state !== null) send({ type: "place", state });
+    } else if (held && action) send({ type: "move", action });
+    else if (held && !panning) {
       view.pointAt(state);
       if (state === null) card.unpin();
       else card.pin(event.pointerType === "mouse");
@@ -73,12 +72,21 @@ export function followPointer(view, brushes) {
   };
 
   function letGo() {
-    held = view.carried = null;
+    held = stroke = view.carried = null;
+    panning = false;
     view.redraw();
   }
   canvas.onpointercancel = letGo;
-  canvas.onpointerleave = () => card.pinned || view.pointAt(null);
+  canvas.addEventListener("pointerleave", () => card.pinned || view.pointAt(null));
+  canvas.addEventListener(
+    "wheel",
+    (event) => {
+      const factor = 2 ** (-event.deltaY / (event.deltaMode ? 8 : event.ctrlKey ? 60 : 240));
+      if (view.zoom(factor, pointOf(event))) event.preventDefault();
+    },
+    { passive: false },
+  );
 
   card.addEventListener("close", () => view.pointAt(null));
-  brushes.addEventListener("click", () => card.close());
+  brushes.addEventListener("choose", () => card.close());
 }

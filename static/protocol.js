@@ -1,64 +1,99 @@
-/** The browser's side of `server/protocol.py`. The views are described in `runs/view.py`. */
+/** The browser's side of `server/protocol.py`. The views are described in `runs/views/`. */
 
 /**
  * @typedef {"values" | "q" | "visits" | "error"} Layer
- * @typedef {{layer: Layer, arrows: boolean, table: boolean, hide_results: boolean,
- *   inspected: number | null}} Look
- * @typedef {{type: "step" | "episode" | "play" | "pause" | "reset" | "earlier" | "reveal"}
+ * @typedef {{layer: Layer, arrows: boolean, lookahead: boolean, panel: "table" | "backup" | null,
+ *   hide_results: boolean, blind: boolean, inspected: number | null, table_row: number,
+ *   span: [number, number] | null, cell: number}} Look
+ * @typedef {{type: "step" | "episode" | "phase" | "play" | "pause" | "reset" | "earlier"
+ *     | "reveal" | "undo" | "redo" | "accept"}
  *   | {type: "speed", speed: number | null}
  *   | {type: "set", name: string, value: number | string | null}
- *   | {type: "paint", states: number[], brush: string}
+ *   | {type: "paint", states: number[], brush: string, same_stroke?: boolean}
+ *   | {type: "resize", height: number, width: number}
+ *   | {type: "transitions", rows: string[][], start: string | null}
  *   | {type: "place", state: number}
  *   | {type: "move", action: string}
  *   | {type: "world" | "agent", name: string}
- *   | {type: "open", filename: string, text: string}
  *   | {type: "look"} & Partial<Look>} Command
  * @typedef {{type: "hello", session: string, lost: boolean}
  *   | {type: "error", message: string, id: number}} Message
  *
- * @typedef {{state: number, label: string, reward: number | null}} Marking
- * @typedef {{name: string, teaches: string, height: number, width: number, actions: string[],
- *   names: string[], markings: Marking[]}} World
- * @typedef {{name: string, title: string, formula: string, learns_q: boolean,
- *   target: string}} Agent
- * @typedef {{state: number, action: number, moved: number, entered: number, next_state: number,
- *   chosen: "explored" | "exploited" | "by hand", finish: "ended" | "cut" | null}} Move
- * @typedef {{state: number, action: number | null, entered: number, next_state: number,
- *   next_action: number | null, ended: boolean, terms: Record<string, number | null>}} Update
- * @typedef {Marking & {visits: number, learned: number[],
- *   exact: (number | string)[] | null}} Inspection
+ * @typedef {{state: number, label: string, reward: number | null, sends_to: number | null}} Marking
+ * @typedef {{pair: number, state: number, slot: number, name: string,
+ *   at: [number, number]}} ActionNode
+ * @typedef {{pair: number, to: number | null, probability: number, reward: number,
+ *   noise: number}} Edge
+ * @typedef {{states: [number, number][], actions: ActionNode[], edges: Edge[]}} Drawing
+ * @typedef {{name: string, teaches: string, picture: "grid" | "graph" | "arms" | "chart",
+ *   states: number, actions: string[], continuing: boolean, first: number, stop: number,
+ *   names: string[], height: number, width: number, moves: number, wind: number[],
+ *   markings: Marking[], drawing: Drawing | null}} World
+ * @typedef {{name: string, title: string, formula: string, backup: string, learns_q: boolean,
+ *   plans: boolean, has_phases: boolean, has_policy: boolean, target: string}} Agent
+ * @typedef {{state: number, name: string, choices: string[], score: number,
+ *   last_return: number | null}} Position
+ *
+ * @typedef {{state: number, slot: number | null}} Entry
+ * @typedef {{state: number, slot: number, moved: number, entered: number, next_state: number,
+ *   reward: number, ended: boolean}} Move
+ * @typedef {{symbol: string, argument: string, written: Entry, read: Entry[],
+ *   entered: number | null, terms: Record<string, number | null>}} Update
+ * @typedef {{story: string, tags: [word: string, byChance: boolean][], updates: Update[],
+ *   aside: string, move: Move | null}} Working
+ * @typedef {{name: string, probability: number, reward: number, value: number}} Outcome
+ * @typedef {{action: string, chance: number | null, value: number | null, best: boolean,
+ *   outcomes: Outcome[], more: number}} Branch
+ * @typedef {{title: string, gamma: number, branches: Branch[], more: number}} Backup
+ *
+ * @typedef {{title: string, learned: number | null, exact: number | string | null,
+ *   action: string | null, reward: number | null}} Reading
+ * @typedef {{state: number, name: string, label: string, reward: number | null,
+ *   visits: number | null, readings: Reading[], more: number, policy: string[]}} Inspection
+ * @typedef {[state: number, name: string, cells: ([slot: number, value: number] | null)[]]} Row
+ * @typedef {{total: number, first: number, followed: number | null, headings: string[],
+ *   rows: Row[]}} Sheet
  *
  * @typedef {object} View
  * @property {number} run
  * @property {World} world
  * @property {Agent} agent
- * @property {Record<string, number>} settings
+ * @property {Record<string, number | string | null>} settings
  * @property {Look} look
  * @property {string | null} earlier
+ * @property {boolean} can_undo
+ * @property {boolean} can_redo
  * @property {number} steps
  * @property {number} episodes
- * @property {number | null} last_return
- * @property {number} state
+ * @property {Position | null} position none for a planner
  * @property {boolean} moving
  * @property {number | null} speed
  * @property {number} rate
+ * @property {boolean} settled
  * @property {boolean} compiling
  * @property {boolean} solving
  * @property {boolean} withheld
  * @property {number} scale
- * @property {Move | null} move
- * @property {Update[]} updates
- * @property {boolean} waiting
+ * @property {Working} working
+ * @property {Backup | null} backup
  * @property {Inspection | null} inspection
+ * @property {Sheet | null} sheet
  * @property {[step: number, episode: number, labels: string[]][]} marks
  *
+ * Arrays by state begin at `world.first`. On a grid, those by pair have `world.moves` to a state.
  * @typedef {object} Arrays
  * @property {Uint8Array} kinds by state
- * @property {Float32Array} [field] by state: the layer's numbers, unless it shows wedges
- * @property {Float32Array} [entries] the agent's table: Q by pair, or V by state
- * @property {Uint8Array} [best] by pair
- * @property {Uint32Array} trail state, direction, cell entered and next state of each move
- * @property {Float64Array} returns three rows: episode, mean return, share cut short
+ * @property {Float32Array} [field] by state: the layer's numbers, unless a grid shows wedges
+ * @property {Float32Array} [entries] by pair: the agent's Q
+ * @property {Uint8Array} [arrows] by pair: from 0 to 255, how likely or whether best
+ * @property {Float32Array} [exact_field] by state, in a world that is not a grid
+ * @property {Float32Array} [exact_entries] by pair, for a graph or arms
+ * @property {Float32Array} [visits] by pair, for a graph or arms
+ * @property {Uint32Array} [dots] a chart's arrows: state, action and strength of each
+ * @property {Uint32Array} [trail] state, way taken, cell entered and next state of each move
+ * @property {Uint32Array} [glow] state, slot and strength of each entry that the method has in mind
+ * @property {Float64Array} progress three rows. A learner's: episode, mean return, share cut short.
+ *   A planner's: sweep, largest change, its bound
  * @property {Float64Array} checks four rows: step, distance, greedy value, optimal value
  *
  * @typedef {View & Arrays & {command: number}} Frame
@@ -67,7 +102,18 @@
 export const MAX_COMMAND_BYTES = 1_000_000;
 
 /** How a cell is drawn. The agent can stand on every kind before `WALL`. */
-export const Kind = { FLOOR: 0, START: 1, BONUS: 2, PENALTY: 3, WALL: 4, GOAL: 5, PIT: 6, JUMP: 7 };
+export const Kind = {
+  FLOOR: 0,
+  START: 1,
+  BONUS: 2,
+  PENALTY: 3,
+  EXIT: 4,
+  PORTAL: 5,
+  WALL: 6,
+  GOAL: 7,
+  PIT: 8,
+  JUMP: 9,
+};
 
 const ARRAY_TYPES = {
   uint8: Uint8Array,
@@ -91,10 +137,12 @@ export function decodeFrame(buffer) {
 
 /** @param {World} world @param {number} state */
 export function stateName(world, state) {
-  return world.names[state] ?? `${Math.floor(state / world.width)},${state % world.width}`;
+  return (
+    world.names[state - world.first] ?? `${Math.floor(state / world.width)},${state % world.width}`
+  );
 }
 
 /** Whether steps are going by too quickly to follow one by one. @param {Frame} frame */
 export function isRacing(frame) {
-  return frame.moving && (frame.speed === null || frame.speed > 20);
+  return frame.moving && !frame.settled && (frame.speed === null || frame.speed > 20);
 }

@@ -3,7 +3,6 @@
 import { find, findButton, setShown, setText } from "./dom.js";
 import { onFrame, reflects, send } from "./link.js";
 import { complain } from "./notices.js";
-import { MAX_COMMAND_BYTES } from "./protocol.js";
 
 export class RunPicker extends HTMLElement {
   #world = find(this, "[name=world]", HTMLSelectElement);
@@ -44,14 +43,13 @@ export class RunPicker extends HTMLElement {
   /** @param {File | undefined} file */
   async #open(file) {
     if (!file) return;
-    if (file.size > MAX_COMMAND_BYTES)
-      return complain(`${file.name} is over the page's limit of 1 MB. Use: bellmap serve FILE`);
-    try {
-      const text = new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer());
-      this.#ask({ type: "open", filename: file.name, text });
-    } catch {
-      complain(`${file.name} cannot be read as UTF-8 text.`);
-    }
+    const query = new URLSearchParams({
+      session: sessionStorage.getItem("session") ?? "",
+      filename: file.name,
+    });
+    const reply = await fetch(`offer?${query}`, { method: "POST", body: file });
+    if (reply.ok) this.#ask({ type: "accept" });
+    else complain((await reply.json()).message);
   }
 
   /** @param {import("./protocol.js").Frame} frame */

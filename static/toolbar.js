@@ -1,4 +1,4 @@
-/** The bars around the world: layers, brushes and the colour key. */
+/** The bars around the world: the layers and the colour key. */
 
 import { find, findButton, setPressed, setShown, setText } from "./dom.js";
 import { compact, number } from "./format.js";
@@ -6,50 +6,52 @@ import { onFrame, send } from "./link.js";
 
 /** @import {Frame, Layer} from "./protocol.js" */
 
-/** Makes a button switch one part of the look. @param {ParentNode} root @param {"arrows" | "table" | "hide_results"} name */
-export function bindToggle(root, name) {
+/**
+ * Makes a button switch one part of the look.
+ * @param {ParentNode} root
+ * @param {"arrows" | "lookahead" | "hide_results" | "blind" | "table" | "backup"} name
+ * @param {(frame: Frame) => boolean} fits
+ */
+export function bindToggle(root, name, fits = () => true) {
   const button = findButton(root, name);
+  const isPanel = name === "table" || name === "backup";
   button.onclick = () => {
-    setPressed(button, button.ariaPressed !== "true");
-    send({ type: "look", [name]: button.ariaPressed === "true" });
+    const on = button.ariaPressed !== "true";
+    setPressed(button, on);
+    send(isPanel ? { type: "look", panel: on ? name : null } : { type: "look", [name]: on });
   };
-  onFrame(({ look }) => setPressed(button, look[name]));
+  onFrame((frame) => {
+    setPressed(button, isPanel ? frame.look.panel === name : frame.look[name]);
+    setShown(button, fits(frame));
+  });
 }
 
 export class LayerBar extends HTMLElement {
   connectedCallback() {
     bindToggle(this, "arrows");
+    bindToggle(
+      this,
+      "lookahead",
+      ({ agent, look }) => agent.has_policy && !look.blind && !agent.has_phases,
+    );
     bindToggle(this, "table");
+    bindToggle(this, "backup", ({ agent }) => agent.plans);
+    bindToggle(this, "blind", ({ agent, world }) => !agent.plans && world.picture !== "grid");
     for (const button of find(this, ".segments", HTMLElement).querySelectorAll("button")) {
       const layer = /** @type {Layer} */ (button.value);
       button.onclick = () => send({ type: "look", layer });
-      onFrame(({ look, agent }) => {
-        setPressed(
-          button,
-          layer === (look.layer === "q" && !agent.learns_q ? "values" : look.layer),
-        );
-        setShown(button, layer !== "q" || agent.learns_q);
+      onFrame(({ look, agent, world }) => {
+        // Only a grid has to choose between showing states and showing actions.
+        const offered = {
+          values: true,
+          q: agent.learns_q && world.picture === "grid",
+          visits: !agent.plans,
+          error: !look.blind,
+        };
+        setPressed(button, layer === (look.layer === "q" && !offered.q ? "values" : look.layer));
+        setShown(button, offered[layer]);
       });
     }
-  }
-}
-
-export class BrushBar extends HTMLElement {
-  /** @type {string | null} */
-  brush = null;
-
-  connectedCallback() {
-    for (const button of this.querySelectorAll("button")) {
-      button.onclick = () => this.choose(this.brush === button.value ? null : button.value);
-    }
-  }
-
-  /** @param {string | null} brush */
-  choose(brush) {
-    this.brush = brush;
-    document.body.classList.toggle("painting", brush !== null);
-    for (const button of this.querySelectorAll("button"))
-      setPressed(button, button.value === brush);
   }
 }
 
@@ -69,16 +71,26 @@ export class ColourKey extends HTMLElement {
 }
 
 /** @param {Frame} frame */
-function captionOf({ look, agent, field, solving }) {
+function captionOf(frame) {
+  const { look, agent, field, solving, settings, world } = frame;
   const value = agent.learns_q ? "max Q" : "V";
+  const place = world.picture === "grid" ? "cell" : "state";
   if (look.layer === "visits")
-    return "How often the agent has acted in each cell; colours are on a log scale.";
-  if (look.layer === "error")
+    return `How often the agent has acted in each ${place}; colours are on a log scale.`;
+  if (look.layer === "error") {
+    if (look.blind) return "The exact answer is hidden with the model.";
     return solving
       ? "Solving for the exact answer…"
       : `Learned ${value} minus exact. Exact here means ${agent.target}.`;
-  if (!field) return "Each wedge is Q(s,a): what the agent thinks that move is worth.";
-  if (agent.learns_q)
-    return "Each cell shows max Q(s,·): what the agent thinks its best move is worth.";
-  return "Each cell shows V(s). Arrows point to the best move, looking one step ahead.";
+  }
+  const shown = field
+    ? `Each ${place} shows ${agent.learns_q ? "max Q(s,·)" : "V(s)"}`
+    : "Each wedge is Q(s,a)";
+  if ("lambda" in settings) return `${shown}. Violet marks the traces, z.`;
+  if ("replays" in settings) return `${shown}. Violet marks the latest replays.`;
+  if ("n" in settings || "visits" in settings)
+    return `${shown}. Violet marks the steps being summed.`;
+  if (agent.has_policy && !look.lookahead) return `${shown}. Arrows show the policy.`;
+  if (!agent.learns_q) return `${shown}. Arrows point to the best move, looking one step ahead.`;
+  return `${shown}: what the agent thinks ${field ? "its best" : "that"} move is worth.`;
 }

@@ -1,7 +1,7 @@
-/** Reset, Step, Episode, Play, the speed, driving by hand, and the counts. */
+/** Reset, Step, Episode, Play, the speed, and the counts. */
 
-import { find, findButton, setText } from "./dom.js";
-import { compact, count } from "./format.js";
+import { find, findButton, setShown, setText } from "./dom.js";
+import { compact, count, number } from "./format.js";
 import { onFrame, reflects, send } from "./link.js";
 
 export class TransportBar extends HTMLElement {
@@ -12,11 +12,8 @@ export class TransportBar extends HTMLElement {
   #sent = 0;
 
   connectedCallback() {
-    for (const type of /** @type {const} */ (["reset", "step", "episode"])) {
+    for (const type of /** @type {const} */ (["reset", "step", "episode", "phase"])) {
       findButton(this, type).onclick = () => send({ type });
-    }
-    for (const button of find(this, ".drive", HTMLElement).querySelectorAll("button")) {
-      button.onclick = () => send({ type: "move", action: button.value });
     }
     this.#play.onclick = () => {
       const pausing = this.#play.textContent === "Pause";
@@ -27,14 +24,21 @@ export class TransportBar extends HTMLElement {
       this.#sent = send({ type: "speed", speed: this.#speeds[this.#speed.valueAsNumber] });
     };
 
-    const [steps, episode, pace] = [
+    const [unit, steps, name, tally, pace] = [
+      ".counts .unit",
       "output[name=steps]",
+      ".counts .tally",
       "output[name=episode]",
       ".speed span",
     ].map((selector) => find(this, selector, HTMLElement));
     onFrame((frame) => {
       setText(steps, count(frame.steps));
-      setText(episode, count(frame.episodes + 1));
+      const [word, value] = tallyOf(frame);
+      setText(unit, frame.agent.plans ? "backup" : "step");
+      setText(name, word);
+      setText(tally, value);
+      setText(findButton(this, "episode"), frame.agent.plans ? "Sweep" : "Episode");
+      setShown(findButton(this, "phase"), frame.agent.has_phases);
       setText(pace, paceOf(frame));
       if (!reflects(frame, this.#sent)) return;
       setText(this.#play, frame.moving ? "Pause" : "Play");
@@ -46,7 +50,17 @@ export class TransportBar extends HTMLElement {
 }
 
 /** @param {import("./protocol.js").Frame} frame */
+function tallyOf({ position, world, episodes }) {
+  if (position && (world.continuing || world.picture === "arms"))
+    return [
+      "score",
+      Math.abs(position.score) < 1e4 ? number(position.score) : compact(position.score),
+    ];
+  return [position ? "episode" : "sweep", count(episodes + 1)];
+}
+
+/** @param {import("./protocol.js").Frame} frame */
 function paceOf({ speed, rate }) {
-  if (speed === null) return rate ? `flat out: ${compact(rate)} steps/s` : "flat out";
+  if (speed === null) return rate ? `flat out: ${compact(rate)}/s` : "flat out";
   return speed === 1 ? "1 step/s" : `${compact(speed)} steps/s`;
 }

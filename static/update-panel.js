@@ -1,20 +1,19 @@
 /** The last step in words, and its update in numbers. */
 
-import { element, find, findButton, setShown } from "./dom.js";
+import { sketchOf } from "./backup-sketch.js";
+import { element, find, findButton, setShown, setText } from "./dom.js";
 import { formulaOf } from "./formula.js";
 import { onFrame, send } from "./link.js";
-import { isRacing, stateName } from "./protocol.js";
+import { isRacing } from "./protocol.js";
 import { bindToggle } from "./toolbar.js";
 
-/** @import {Frame} from "./protocol.js" */
-
 const RACING_REFRESH_MS = 400;
-const COMPASS = ["north", "east", "south", "west"];
 
 export class UpdatePanel extends HTMLElement {
   #formula = find(this, ".formula", HTMLElement);
   #shown = "";
   #shownAt = 0;
+  #run = 0;
 
   connectedCallback() {
     const reveal = findButton(this, "reveal");
@@ -23,51 +22,40 @@ export class UpdatePanel extends HTMLElement {
     new ResizeObserver(() => this.#fit()).observe(this.#formula);
     onFrame((frame) => {
       setShown(reveal, frame.withheld);
+      this.classList.toggle("begun", frame.steps > 0);
+      if (frame.run !== this.#run) this.#sketch(frame);
       if (isRacing(frame) && performance.now() < this.#shownAt + RACING_REFRESH_MS) return;
-      const content = JSON.stringify([frame.run, frame.move, frame.updates]);
+      const content = JSON.stringify([frame.run, frame.working]);
       if (content === this.#shown) return;
       [this.#shown, this.#shownAt] = [content, performance.now()];
-      find(this, ".story p", HTMLElement).replaceChildren(...storyOf(frame));
-      this.#formula.replaceChildren(formulaOf(frame));
+      const { tags, story, aside } = frame.working;
+      const pills = tags.map(([word, marked]) =>
+        element("span", marked ? "tag chance" : "tag", word),
+      );
+      find(this, ".story p", HTMLElement).replaceChildren(...pills, story);
+      const lines = aside ? [element("p", frame.agent.plans ? "worked" : "aside", aside)] : [];
+      this.#formula.replaceChildren(element("div", "", formulaOf(frame), ...lines));
       this.#fit();
     });
   }
 
+  /** @param {import("./protocol.js").Frame} frame */
+  #sketch({ run, agent }) {
+    const { figure, words } = sketchOf(agent);
+    find(this, ".sketch svg", SVGElement).replaceWith(figure);
+    setText(find(this, ".sketch figcaption", HTMLElement), words.join("\n"));
+    this.#run = run;
+  }
+
   /** Shrinks the formula until all of it shows. */
   #fit() {
-    const box = this.#formula;
-    box.style.setProperty("--fit", "1");
-    const size = box.querySelector("mtable")?.getBoundingClientRect();
-    if (size)
-      box.style.setProperty(
-        "--fit",
-        String(Math.min(1, (0.98 * box.clientWidth) / size.width, box.clientHeight / size.height)),
-      );
+    const [box, content] = [this.#formula, this.#formula.firstElementChild];
+    if (!(content instanceof HTMLElement)) return;
+    const fit = Math.min(
+      1,
+      box.clientWidth / content.offsetWidth,
+      box.clientHeight / content.offsetHeight,
+    );
+    content.style.scale = String(fit);
   }
-}
-
-/** @param {Frame} frame @returns {(Node | string)[]} */
-function storyOf({ move, world, updates, waiting }) {
-  if (!move)
-    return ["Press Step or Play, or drive with the arrow keys. Click a cell to edit its reward."];
-  const [from, entered, next] = [move.state, move.entered, move.next_state].map((state) =>
-    stateName(world, state),
-  );
-  const slipped = move.moved !== move.action;
-  const tags = [element("span", move.chosen === "explored" ? "tag chance" : "tag", move.chosen)];
-  if (slipped) tags.push(element("span", "tag chance", "slipped"));
-
-  let story = `Chose ${COMPASS[move.action]} in ${from}`;
-  if (slipped) story += `, slid ${COMPASS[move.moved]}`;
-  if (move.entered === move.state) story += " and bumped.";
-  else
-    story +=
-      entered === next ? ` and reached ${next}.` : `, entered ${entered} and was sent to ${next}.`;
-  if (move.finish === "ended") story += " An end is worth\u00a00.";
-  else if (move.finish === "cut") story += " The step limit cuts the episode.";
-  else if (waiting)
-    story += updates.length
-      ? " That completes the move before it:"
-      : " Its update waits for the next action.";
-  return [...tags, story];
 }

@@ -1,27 +1,33 @@
-/** The canvas: keeps the picture drawn, and knows which cell is being pointed at. */
+/** The canvas: keeps the picture drawn, and knows which state is being pointed at. */
 
-import { Board } from "./board.js";
 import { CellCard } from "./cell-card.js";
-import { find } from "./dom.js";
-import { drawFigure } from "./figure.js";
+import { find, findButton, setShown } from "./dom.js";
+import { Board } from "./grid/board.js";
+import { Camera } from "./grid/camera.js";
 import { onFrame, send } from "./link.js";
 import { Motion } from "./motion.js";
 import { onThemeChange } from "./palette.js";
 import { Pen } from "./pen.js";
-import { stateName } from "./protocol.js";
+import { pictureOf } from "./pictures.js";
 
-/** @import {Frame} from "./protocol.js" */
+/**
+ * @import {Point} from "./pen.js"
+ * @import {Frame} from "./protocol.js"
+ */
 
 export class WorldView extends HTMLElement {
   canvas = find(this, "canvas", HTMLCanvasElement);
   card = find(this, "cell-card", CellCard);
-  board = new Board({ width: 1, height: 1 }, 0, 0);
+  /** @type {import("./pictures.js").Picture | undefined} */
+  picture;
   /** @type {Frame | undefined} */
   frame;
-  /** The cell under the pointer, or chosen by keyboard. @type {number | null} */
+  /** The state under the pointer, or chosen by keyboard. @type {number | null} */
   cursor = null;
-  /** Where the agent is while it is being dragged. @type {import("./pen.js").Point | null} */
+  /** Where the agent is while it is being dragged. @type {Point | null} */
   carried = null;
+  #zoomBar = find(this, ".zoom", HTMLElement);
+  #camera = new Camera();
   #motion = new Motion();
   #size = { width: 0, height: 0 };
   #request = 0;
@@ -38,6 +44,42 @@ export class WorldView extends HTMLElement {
       this.#size = contentRect;
       this.#draw();
     }).observe(this);
+    findButton(this, "zoom-in").onclick = () => this.zoom(2);
+    findButton(this, "zoom-out").onclick = () => this.zoom(0.5);
+    findButton(this, "zoom-fit").onclick = () => this.zoom(0);
+  }
+
+  /** The picture, if it is a grid's. */
+  get board() {
+    return this.picture instanceof Board ? this.picture : undefined;
+  }
+
+  get zoomed() {
+    return this.#camera.zoom > 1;
+  }
+
+  /** @param {number} factor @param {Point} [point] stays where it is @returns {boolean} whether this world zooms */
+  zoom(factor, point) {
+    if (!this.board || !(this.zoomed || Camera.suits(this.board))) return false;
+    this.#camera.zoomAt(this.board, this.#middle, factor, point);
+    this.#lay();
+    this.redraw();
+    return true;
+  }
+
+  /** @param {Point} by pixels */
+  pan(by) {
+    if (this.board) this.#camera.pan(this.board, this.#middle, by);
+    this.#lay();
+    this.redraw();
+  }
+
+  /** Pan, if need be, so that a state can be seen. @param {number} state */
+  bringIntoSight(state) {
+    const [x, y] = this.picture?.at(state) ?? this.#middle;
+    const by = /** @type {Point} */ ([this.#middle[0] - x, this.#middle[1] - y]);
+    if (this.zoomed && by.some((gap, axis) => Math.abs(gap) > 0.9 * this.#middle[axis]))
+      this.pan(by);
   }
 
   /** @param {number | null} state @param {boolean} inspect whether to show its values */
@@ -54,29 +96,44 @@ export class WorldView extends HTMLElement {
     this.#request ||= requestAnimationFrame(() => this.#draw());
   }
 
+  /** @returns {Point} */
+  get #middle() {
+    return [this.#size.width / 2, this.#size.height / 2];
+  }
+
   /** @param {Frame} frame */
   #beginRun({ world }) {
     this.card.unpin();
     this.pointAt(null);
-    this.style.setProperty("--shape", `${world.width} / ${world.height}`);
+    const before = this.frame?.world;
+    if (world.width !== before?.width || world.height !== before.height)
+      this.#camera = new Camera();
+  }
+
+  #lay() {
+    const { width, height } = this.#size;
+    if (this.frame && width > 0) this.picture = pictureOf(this.frame, width, height, this.#camera);
   }
 
   #draw() {
     cancelAnimationFrame(this.#request);
     this.#request = 0;
-    const [{ width, height }, frame] = [this.#size, this.frame];
-    if (!frame || width === 0) return;
-    this.board = new Board(frame.world, width, height);
-    const moving = this.#motion.locate(this.board, frame);
-    drawFigure(
-      new Pen(this.canvas, width, height),
-      this.board,
-      frame,
-      this.carried ?? moving,
-      this.cursor,
-    );
-    this.card.show(frame, this.board, this.#size);
-    this.canvas.ariaLabel = `${frame.world.name}. The agent is in cell ${stateName(frame.world, frame.state)}.`;
-    if (moving) this.redraw();
+    this.#lay();
+    const { frame, picture, board, cursor, carried } = this;
+    if (!frame || !picture) return;
+    const progress = this.#motion.progress(frame);
+    picture.draw(new Pen(this.canvas, this.#size.width, this.#size.height), {
+      cursor,
+      carried,
+      progress,
+    });
+    this.card.show(frame, picture, this.#size);
+    this.style.setProperty("--shape", String(picture.shape));
+    this.classList.toggle("zoomed", this.zoomed);
+    setShown(this.#zoomBar, board !== undefined && (this.zoomed || Camera.suits(board)));
+    if (board) this.#camera.report(board, frame);
+    const where = frame.position ? ` The agent is in ${frame.position.name}.` : "";
+    this.canvas.ariaLabel = `${frame.world.name}.${where}`;
+    if (progress !== null) this.redraw();
   }
 }

@@ -164,8 +164,10 @@ def _tags(run: PlannerRun, withheld: bool) -> list[tuple[str, bool]]:
 def _story(run: PlannerRun, title: str, withheld: bool) -> str:
     now = run.now
     if now["cursor"] or withheld:
+        lags = run.setup.values["sweep"] == "synchronous" and not now["improved"]
+        reads = " It reads the last sweep's values." * lags
         was = "" if now["improved"] else f", which was {number(now['old'])}"
-        return f"{'Chose' if now['improved'] else 'Backed up'} {title}{was}."
+        return f"{'Chose' if now['improved'] else 'Backed up'} {title}{was}.{reads}"
     if now["improved"]:
         changed = (
             f"changed in {counted(int(now['change']), 'state')}" if now["change"] else "stands"

@@ -1,13 +1,13 @@
 /** The words and numbers in the picture. They give way to colour alone as cells get small. */
 
-import { brief, compact, signed } from "./format.js";
-import { colours } from "./palette.js";
-import { Kind } from "./protocol.js";
+import { brief, compact, signed } from "../format.js";
+import { colours } from "../palette.js";
+import { Kind } from "../protocol.js";
 
 /**
  * @import {Board} from "./board.js"
- * @import {Pen} from "./pen.js"
- * @import {Frame, Marking} from "./protocol.js"
+ * @import {Pen} from "../pen.js"
+ * @import {Frame, Marking} from "../protocol.js"
  */
 
 const SMALLEST_TYPE = 8;
@@ -19,74 +19,86 @@ export function hasCellNumbers(board, frame) {
 
 /** @param {Board} board @param {Frame} frame */
 export function hasWedgeNumbers(board, frame) {
-  return frame.field === undefined && 0.155 * board.size >= SMALLEST_TYPE;
+  return frame.field === undefined && wedgeTypeSize(board) >= SMALLEST_TYPE;
 }
 
 /** Whether there is room for names and labels. @param {Board} board @param {Frame} frame */
 export function hasCornerWords(board, frame) {
-  return board.size >= (frame.field ? 56 : 92);
+  return frame.field ? board.size >= 56 : board.size >= 80 && board.moves === 4;
+}
+
+/** @param {Board} board */
+function wedgeTypeSize({ size, moves }) {
+  return Math.min((moves === 4 ? 0.155 : 0.14) * size, 6 + 0.075 * size);
 }
 
 /** @param {Pen} pen @param {Board} board @param {Frame} frame */
 export function drawNumbers(pen, board, frame) {
-  const { field, entries, kinds, look } = frame;
-  const cell = board.size;
-  if (field && hasCellNumbers(board, frame)) {
-    const type = {
-      size: Math.min(0.29 * cell, 9 + 0.125 * cell),
-      colour: colours.ink,
-      weight: 600,
-      room: 0.92 * cell,
-    };
-    field.forEach((value, state) => {
-      if (kinds[state] >= Kind.WALL) return;
+  const { field, entries, look, world } = frame;
+  const [cell, size] = [board.size, wedgeTypeSize(board)];
+  if (!hasCellNumbers(board, frame) && !hasWedgeNumbers(board, frame)) return;
+  const large = {
+    size: Math.min(0.29 * cell, 9 + 0.125 * cell),
+    colour: colours.ink,
+    weight: 600,
+    room: 0.88 * cell,
+  };
+  for (const state of board.inSight) {
+    const n = state - world.first;
+    if (board.kind(state) >= Kind.WALL) continue;
+    if (field || !board.hasMoves(state)) {
+      const value = field?.[n] ?? entries?.[n * board.moves] ?? 0;
       const text = look.layer === "visits" ? compact(value) : brief(value, cell > 55 ? 6 : 5);
-      pen.text(text, board.at(state, 0, -0.25), type);
-    });
-  } else if (entries && hasWedgeNumbers(board, frame)) {
-    const size = Math.min(0.155 * cell, 6 + 0.075 * cell);
-    entries.forEach((value, pair) => {
-      const [state, action] = [pair >> 2, pair & 3];
-      if (kinds[state] >= Kind.WALL) return;
-      const text = brief(value, cell > 130 ? 5 : 4);
+      pen.text(
+        text,
+        board.at(state, 0, hasCornerWords(board, frame) && world.names.length ? -0.19 : -0.25),
+        large,
+      );
+      continue;
+    }
+    entries?.subarray(n * board.moves, (n + 1) * board.moves).forEach((value, slot) => {
+      const narrow = slot % 2 || board.moves === 8;
       const type = {
         size,
         colour: value === 0 ? colours.muted : colours.ink,
         weight: value === 0 ? 400 : 600,
-        room: (action % 2 ? 0.3 : 0.5) * cell,
+        room: (narrow ? 0.3 : 0.5) * cell,
       };
-      pen.text(text, board.toward(state, action, action % 2 ? 0.31 : 0.35), type);
+      const ahead = slot >= 4 ? 0.47 : slot % 2 ? 0.31 : 0.35;
+      pen.text(brief(value, cell > 130 ? 5 : 4), board.toward(state, slot, ahead), type);
     });
   }
 }
 
 /** Names, labels and rewards. @param {Pen} pen @param {Board} board @param {Frame} frame */
 export function drawMarkings(pen, board, frame) {
-  const { world, kinds } = frame;
+  const { world } = frame;
   const cell = board.size;
   for (const marking of world.markings) {
-    if (kinds[marking.state] > Kind.WALL) drawFeature(pen, board, marking);
-    else if (marking.reward !== null)
-      drawBadge(
-        pen,
-        board,
-        marking.state,
-        marking.reward,
-        kinds[marking.state] === Kind.PENALTY ? colours.pit : colours.goal,
-      );
+    const { state, reward } = marking;
+    const loses =
+      board.kind(state) === Kind.PENALTY ||
+      (board.kind(state) !== Kind.BONUS && Number(reward) < 0);
+    if (board.kind(state) > Kind.WALL) drawFeature(pen, board, marking);
+    else if (reward !== null)
+      drawBadge(pen, board, state, reward, loses ? colours.pit : colours.goal);
   }
   if (!hasCornerWords(board, frame)) return;
-  const type = { size: cornerSize(board), colour: colours.muted, room: 0.26 * cell };
+  const type = {
+    size: cornerSize(board),
+    colour: colours.muted,
+    room: (frame.field ? 0.34 : 0.26) * cell,
+    align: /** @type {const} */ ("left"),
+  };
   const inset = 0.44 - type.size / 2 / cell;
-  world.names.forEach((name, state) => {
-    const colour = kinds[state] >= Kind.WALL ? colours.paper : colours.muted;
-    pen.text(name, board.at(state, -0.43, -inset), { ...type, colour, weight: 700, align: "left" });
+  world.names.forEach((name, n) => {
+    const colour = frame.kinds[n] >= Kind.WALL ? colours.paper : colours.muted;
+    pen.text(name, board.at(world.first + n, -0.43, -inset), { ...type, colour, weight: 700 });
   });
-  const labels = new Map(world.markings.map(({ state, label }) => [state, label]));
-  kinds.forEach((kind, state) => {
-    const label = kind < Kind.WALL && (labels.get(state) || (kind === Kind.START && "start"));
-    if (label) pen.text(label, board.at(state, -0.43, inset), { ...type, align: "left" });
-  });
+  for (const { state, label } of world.markings) {
+    const word = label || { [Kind.START]: "start", [Kind.EXIT]: "exit" }[board.kind(state)];
+    if (word && board.kind(state) < Kind.WALL) pen.text(word, board.at(state, -0.43, inset), type);
+  }
 }
 
 /** A reward, in a cell's lower right corner. @param {Pen} pen @param {Board} board @param {number} state @param {number} reward @param {string} fill */
