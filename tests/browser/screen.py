@@ -11,7 +11,7 @@ WATCH_FRAMES = """async () => {
 }"""
 PLACE_OF_CELL = """(state) => {
   const view = document.querySelector("world-view");
-  const [[x, y], box] = [view.board.at(state), view.getBoundingClientRect()];
+  const [[x, y], box] = [view.picture.at(state), view.getBoundingClientRect()];
   return [box.left + x, box.top + y];
 }"""
 
@@ -84,7 +84,7 @@ class Screen:
         self.page.mouse.up()
 
     def wait_for_arrows(self, state, actions):
-        arrows = f"drawn.world.actions.filter((_, a) => drawn.best[4 * {state} + a]).join('')"
+        arrows = f"drawn.world.actions.filter((_, a) => drawn.arrows[4 * {state} + a]).join('')"
         self.wait_for(f"{arrows} === '{actions}'")
 
     def updates(self):

@@ -95,7 +95,7 @@ def test_a_slip_and_an_exploring_action_are_called_out(screen):
 def test_a_painted_wall_blocks_the_agent_and_keeps_what_it_learned(screen):
     screen.keys("ArrowUp")
     screen.click("Table", "Wall")
-    screen.wait_for("drawn.look.table")
+    screen.wait_for("drawn.sheet")
     screen.drag(0, 3)
     screen.keys("ArrowLeft")
     expect(screen.story).to_contain_text("west in 2 and bumped")
@@ -118,7 +118,7 @@ def test_reset_forgets_and_the_earlier_run_is_one_click_away(screen):
 def test_the_page_fits_a_projector_and_a_phone(screen):
     overflow = "[document.body.scrollWidth - innerWidth, document.body.scrollHeight - innerHeight]"
     screen.click("Episode", "Table")
-    screen.wait_for("drawn.look.table")
+    screen.wait_for("drawn.sheet")
     assert screen.page.evaluate(overflow) == [0, 0]
     screen.page.set_viewport_size({"width": 360, "height": 740})
     screen.wait_for(f"{overflow}[0] === 0")
