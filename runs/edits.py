@@ -25,6 +25,9 @@ class Replace:
     """Go on in another version of the world, which has the same states."""
 
     world: World
+    """Without the changes that it has made to itself, which the run makes again."""
+    overruled: frozenset[int] = frozenset()
+    """The cells that someone painted after such a change, and that it leaves alone."""
 
 
 @dataclass(frozen=True)

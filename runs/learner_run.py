@@ -13,10 +13,11 @@ from ..agents.tabular.loop import Job
 from ..agents.tabular.sampling import sample_start
 from ..agents.tabular.tables import NONE, Settings, Tables, new_tables
 from ..worlds.errors import InputError
-from ..worlds.grid import Grid
+from ..worlds.grid import Brush, Grid
 from ..worlds.settings import filled
 from ..worlds.table import Floats
-from .edits import Edit, Move, Paint, Place
+from ..worlds.world import World
+from .edits import Edit, Move, Paint, Place, Replace
 from .learned import Learned
 from .run import ENDLESS, Run, Stretch, carried, same_pairs
 from .setup import Setup
@@ -37,6 +38,7 @@ class LearnerRun(Run):
         self.changes_made: list[tuple[int, int]] = []
         """The step and the episode at which the world changed by itself."""
         self._changes_due = list(setup.world.changes) if isinstance(setup.world, Grid) else []
+        self._changed: dict[int, Brush] = {}
         # Separate streams: what the agent draws never shifts what the world draws.
         seeded = np.random.Generator(np.random.SFC64(int(setup.own["seed"])))
         self._agent_rng, self._world_rng = seeded.spawn(2)
@@ -105,16 +107,33 @@ class LearnerRun(Run):
             self._call(self.steps + 1, ENDLESS, forced_pair=pair)
             self.steps_at_last_move = self.steps
             self._make_changes()
+        elif isinstance(edit, Replace):
+            setup = self.setup.edited(edit)
+            for brush, states in self._changed_cells(but=edit.overruled).items():
+                with suppress(InputError):
+                    setup = setup.edited(Paint(tuple(states), brush))
+            self._go_on_in(setup)
+            self.overruled = edit.overruled
         else:
             self._go_on_in(self.setup.edited(edit))
-            if isinstance(edit, Paint) and edit.brush == "start" and not self.now["episode_steps"]:
-                self._begin_episode()
+            if isinstance(edit, Paint):
+                self.overruled |= self._changed.keys() & edit.states
+                if edit.brush == "start" and not self._under_way():
+                    self._begin_episode()
+
+    def _changed_cells(self, but: frozenset[int]) -> dict[Brush, list[int]]:
+        cells: dict[Brush, list[int]] = {}
+        for state, brush in self._changed.items():
+            if state not in but:
+                cells.setdefault(brush, []).append(state)
+        return cells
 
     def _go_on_in(self, setup: Setup) -> None:
         old, new = self.world.table, setup.world.table
-        renumbered = not same_pairs(old, new) or len(old.rewards) != len(new.rewards)
+        renumbered = not same_pairs(old, new) or not _same_rewards(self.world, setup.world)
         cut = renumbered or not setup.world.open[self.now["state"]]
-        if cut:
+        # Between two laps, a task that gains an end begins its first episode.
+        if cut or not (self.now["episode_steps"] or setup.world.continuing):
             self._cut_episode()
         self.setup = setup
         if renumbered:
@@ -157,9 +176,14 @@ class LearnerRun(Run):
             with suppress(InputError):  # someone has moved the start into its way
                 self._go_on_in(self.setup.edited(Paint(states, brush)))
                 self.changes_made.append((self.steps, self.episodes))
+                self._changed |= dict.fromkeys(states, brush)
+                self.overruled -= set(states)
+
+    def _under_way(self) -> bool:
+        return bool(self.now["episode_steps"] or (self.world.continuing and self.steps))
 
     def _cut_episode(self) -> None:
-        if self.now["episode_steps"] > 0 or (self.world.continuing and self.steps > 0):
+        if self._under_way():
             self._call(0, 0, cut=True)
 
     def _begin_episode(self) -> None:
@@ -167,3 +191,13 @@ class LearnerRun(Run):
         self.now["state"] = interpreted(sample_start)(self.world.table, self._world_rng)
         interpreted(begin_episode)(self.history)
         self.now["last_length"] = 0
+
+
+def _same_rewards(old: World, new: World) -> bool:
+    """Whether a reward's index, which held steps and models keep, means the same in both."""
+    if isinstance(old, Grid):
+        return len(old.table.rewards) == len(new.table.rewards)
+    return all(
+        np.array_equal(getattr(old.table, name), getattr(new.table, name))
+        for name in ("first_outcome", "reward_index")
+    )

@@ -36,6 +36,8 @@ class Run(ABC):
     def __init__(self, setup: Setup) -> None:
         self.first_setup, self.setup = setup.bare(), setup
         self.edits: list[Made] = []
+        self.overruled = frozenset[int]()
+        """The cells that someone has painted since the world last changed them itself."""
 
     @property
     def world(self) -> World:
@@ -79,6 +81,10 @@ class Run(ABC):
     def next_setup(self) -> Setup:
         """Where a reset begins: the world as edited, and the settings as they are."""
         return self.setup
+
+    def version(self) -> Replace:
+        """The edit that would bring the world back to how it is now."""
+        return Replace(self.next_setup().world.bare(), self.overruled)
 
     def shelve(self) -> None:
         """Let go of the world's table, which is made again if the run goes on."""

@@ -13,12 +13,12 @@ from ..agents.method import Method
 from ..worlds.errors import InputError
 from ..worlds.world import World
 from .curves import Curves
-from .edits import Edit, Move, Replace
+from .edits import Edit, Move
 from .examiner import Examiner
 from .learned import Learned
 from .look import Look
 from .playback import Playback
-from .run import Run
+from .run import Run, same_pairs
 from .setup import Setup
 from .starting import start_run
 from .undoing import Versions, changes_layout
@@ -92,13 +92,14 @@ class Session:
 
     def edit(self, edit: Edit, same_stroke: bool = False) -> None:
         """Make an edit. All of one stroke of a brush is undone together."""
-        setup = self.run.setup
+        kept = changes_layout(self.run.setup, edit) and not (same_stroke and self.versions.earlier)
+        before = self.run.version() if kept else None
         self._make(edit)
-        if changes_layout(setup, edit) and not (same_stroke and self.versions.earlier):
-            self.versions.keep(setup.world)
+        if before:
+            self.versions.keep(before)
 
     def undo(self, back: bool = True) -> None:
-        self._make(Replace(self.versions.step(self.run.world, back)))
+        self._make(self.versions.step(self.run.version(), back))
 
     def reset(self) -> None:
         self._begin(self.run.next_setup())
@@ -131,6 +132,7 @@ class Session:
         )
         twin.earlier, twin.versions = deque(earlier), Versions()
         twin.versions.earlier += self.versions.earlier
+        twin.versions.later += self.versions.later
         twin.playback, twin.examiner = copy.deepcopy(self.playback), Examiner(self._wake)
         return twin
 
@@ -140,8 +142,6 @@ class Session:
             return
         with self._withholding():
             self.run.apply(edit)
-        if self._before_results and len(self._before_results.values) != len(self.run.values):
-            self.reveal()
         self.current.curves.mark(self.run, edit)
         if isinstance(edit, Move):
             self.playback.pause()
@@ -175,4 +175,9 @@ class Session:
         if run.updates != updates:
             self._before_results = before
         elif run.steps != steps:
+            self.reveal()
+        # What was kept by pair cannot be drawn once the pairs have other numbers.
+        kept = self._before_results
+        by_pair = kept and (run.setup.learns_q or kept.held_policy is not None)
+        if kept and by_pair and not same_pairs(kept.setup.world.table, run.world.table):
             self.reveal()

@@ -96,7 +96,8 @@ class Setup:
 
     def with_world(self, world: World) -> Self:
         """On another version of the world. A painted policy is kept only if the states are."""
-        painted = self.painted if self.world.has_states_of(world) else {}
+        kept = self.painted.items() if self.world.has_states_of(world) else ()
+        painted = {world.state_name(self.world.find_state(name)): taken for name, taken in kept}
         return replace(self, world=world.seeded(self.own["seed"]), painted=painted)
 
     def bare(self) -> Self:

@@ -14,20 +14,21 @@ VERSIONS_KEPT = 50
 
 class Versions:
     def __init__(self) -> None:
-        self.earlier: deque[World] = deque(maxlen=VERSIONS_KEPT)
-        self.later: deque[World] = deque()
+        self.earlier: deque[Replace] = deque(maxlen=VERSIONS_KEPT)
+        self.later: deque[Replace] = deque()
 
-    def keep(self, world: World) -> None:
-        self.earlier.append(world.bare())
+    def keep(self, version: Replace) -> None:
+        self.earlier.append(version)
         self.later.clear()
 
-    def step(self, world: World, back: bool) -> World:
+    def step(self, now: Replace, back: bool) -> Replace:
         """The version before this one, or after it."""
         source, target = (self.earlier, self.later) if back else (self.later, self.earlier)
         if not source:
             raise InputError(f"there is nothing to {'undo' if back else 'redo'}")
-        target.append(world.bare())
-        return _with_sliders_of(world, source.pop())
+        target.append(now)
+        version = source.pop()
+        return replace(version, world=_with_sliders_of(now.world, version.world))
 
 
 def changes_layout(setup: Setup, edit: Edit) -> bool:

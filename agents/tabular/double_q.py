@@ -36,6 +36,7 @@ def learn(agent: Tables[Twins], settings: Settings, step: Transition, rng: Gener
     favourite = greedily(own, step.next_state, rng)
     move_toward(own, settings, step, step.pair, both[1 - side, favourite], favourite)
     agent.values[step.pair] = (both[0, step.pair] + both[1, step.pair]) / 2
+    agent.counts[step.pair] += 1
     latest_note(agent).side = side
 
 

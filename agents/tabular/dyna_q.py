@@ -13,7 +13,7 @@ from .tables import Settings, Tables, Transition, best_value, move_toward
 @kernel
 def learn(agent: Tables[Model], settings: Settings, step: Transition, rng: Generator) -> None:
     move_toward(agent, settings, step, step.pair, best_value(agent, step.next_state))
-    observe(agent, settings, step)
+    observe(agent, step)
     replay(agent, settings, 0.0, rng)
 
 

@@ -28,7 +28,7 @@ def learn(agent: Tables[Model], settings: Settings, step: Transition, rng: Gener
         for pair in range(*span(agent.first_pair, step.state)):
             guess = outcome_of(agent.memory, pair)
             guess.entered, guess.next_state, guess.reward_index = step.state, step.state, NONE
-    observe(agent, settings, step)
+    observe(agent, step)
     replay(agent, settings, agent.memory.kappa, rng)
 
 

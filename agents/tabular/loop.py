@@ -66,6 +66,7 @@ def run_loop(
             noise,
             float(settings.rewards[paid]) + noise,
             0.0 if ended else settings.gamma,  # a step limit is no end, so it keeps γ
+            ended,
         )
         history.visits[pair] += 1
         now.updates_before = now.updates

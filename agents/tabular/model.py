@@ -62,13 +62,11 @@ def outcome_of(model: Model, pair: int) -> Records:
 
 
 @kernel
-def observe(agent: Tables[Model], settings: Settings, step: Transition) -> None:
+def observe(agent: Tables[Model], step: Transition) -> None:
     seen = outcome_of(agent.memory, step.pair)
     seen.entered, seen.next_state = step.entered, step.next_state
     seen.reward_index, seen.noise = step.reward_index, step.noise
-    seen.tried = agent.history.progress[0].steps
-    if settings.gamma > 0:  # at γ 0 an end cannot be told from any other step
-        seen.ends = step.discount == 0
+    seen.ends, seen.tried = step.ends, agent.history.progress[0].steps
 
 
 @kernel

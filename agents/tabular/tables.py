@@ -30,6 +30,8 @@ class Transition(NamedTuple):
     """What was paid, noise included."""
     discount: float
     """γ, or 0 when the episode has truly ended."""
+    ends: bool = False
+    """For a model to remember, since at γ 0 the discount does not tell."""
 
 
 class Settings(NamedTuple):

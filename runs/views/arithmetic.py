@@ -32,7 +32,7 @@ def learner_working(run: LearnerRun, withheld: bool) -> Working:
         story=_story(run, move, int(record["pair"]), len(notes)),
         tags=_tags(run, move, bool(record["explored"])),
         updates=_updates(run, notes, withheld),
-        aside=aside_of(run, notes),
+        aside=aside_of(run, notes, withheld),
         move=move,
     )
 

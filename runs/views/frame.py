@@ -132,7 +132,7 @@ def describe(session: Session) -> tuple[View, Arrays]:
         moving=playback.moving,
         speed=playback.speed,
         rate=playback.rate,
-        settled=run.settled,
+        settled=run.settled and not withheld,
         compiling=not is_ready(setup.method),
         solving=answer is None and not look.blind,
         withheld=withheld,

@@ -20,7 +20,7 @@ def steps_waiting(run: LearnerRun) -> int:
     return int(pending.waiting[0]["stop"] - pending.waiting[0]["oldest"]) if pending else 0
 
 
-def aside_of(run: LearnerRun, notes: np.ndarray) -> str:
+def aside_of(run: LearnerRun, notes: np.ndarray, withheld: bool) -> str:
     """A line on what is special to the method, about the latest of these updates."""
     note, waiting = notes[-1] if len(notes) else None, steps_waiting(run)
     match run.agent.memory:
@@ -38,7 +38,9 @@ def aside_of(run: LearnerRun, notes: np.ndarray) -> str:
         case Traces(live=live) if note is not None:
             error = note["reward"] + note["discount"] * note["bootstrap"] - note["old"]
             others = counted(live[1] - 1, "earlier entry", "earlier entries")
-            return f"The same error, δ = {number(error)}, also moves {others} by α × z × δ."
+            # The second of two errors may follow from the first update's result.
+            delta = "?" if withheld and len(notes) > 1 else number(error)
+            return f"The same error, δ = {delta}, also moves {others} by α × z × δ."
         case Model(known=known) if note is not None and run.setup.values["replays"]:
             replays = counted(run.setup.values["replays"], "replay")
             text = f"Then {replays} from a model of {counted(known[0], 'action')}"
