@@ -20,6 +20,9 @@ AGENTS = list(METHODS)
 PLANNERS = [name for name in AGENTS if isinstance(METHODS[name], Planner)]
 LEARNERS = [name for name in AGENTS if name not in PLANNERS]
 CONTROLLERS = [name for name in LEARNERS if METHODS[name].learns_q]
+PLANNER_TABLES = [("value-iteration", "v"), ("q-iteration", "q")] + [
+    (name, over) for name in ("policy-iteration", "policy-evaluation") for over in "vq"
+]
 END = None
 
 

@@ -2,18 +2,22 @@
 
 import numpy as np
 import pytest
-from builders import new_run
+from builders import LEARNERS, new_run, takes
 from pytest import approx
 
 from bellmap.agents.exact.solver import reachable_states, solve
 from bellmap.runs.edits import SetValue
 from bellmap.runs.examiner import target_epsilon
 
-TARGET_EPSILON = {"q-learning": 0, "sarsa": 0.5, "td0": 1}
+TARGET_EPSILON = {
+    **dict.fromkeys(["q-learning", "double-q", "q-lambda", "dyna-q", "dyna-q-plus"], 0),
+    **dict.fromkeys(["sarsa", "expected-sarsa", "n-step-sarsa", "sarsa-lambda", "mc-control"], 0.5),
+    **dict.fromkeys(["td0", "td-lambda", "mc-prediction"], 1),
+}
 
 
 def annealed(world, agent):
-    run = new_run(world, agent, **({} if agent == "td0" else {"epsilon": 0.5}))
+    run = new_run(world, agent, **takes(agent, epsilon=0.5, replays=2, kappa=1e-5, lambda_=0.5))
     for alpha in 0.1, 0.01, 0.001, 0.0003:
         run.apply(SetValue("alpha", alpha))
         run.advance(1_000_000)
@@ -25,14 +29,27 @@ def distance(run, epsilon):
     return run.learned().distance(solve(table, run.world.gamma, epsilon), reachable_states(table))
 
 
-@pytest.mark.parametrize("agent", TARGET_EPSILON)
+@pytest.mark.parametrize("agent", LEARNERS)
 @pytest.mark.parametrize("world", ["cat", "two-by-two", "slippery", "russell-norvig"])
 def test_it_converges_to_its_own_target(world, agent):
     run = annealed(world, agent)
     own = TARGET_EPSILON[agent]
-    assert target_epsilon(run.setup) == own or run.setup.values["policy"] == "uniform"
-    others = [distance(run, epsilon) for epsilon in TARGET_EPSILON.values() if epsilon != own]
-    assert distance(run, own) < 0.15 * min(others)
+    assert (1 if run.setup.values.get("policy") == "uniform" else target_epsilon(run.setup)) == own
+    others = [distance(run, epsilon) for epsilon in (0, 0.5, 1) if epsilon != own]
+    # Dyna's model keeps only an action's latest outcome, so where moves slip it stays noisy.
+    assert distance(run, own) < (0.2 if "dyna" in agent else 0.15) * min(others)
+
+
+@pytest.mark.parametrize("agent", ["td0", "td-lambda", "mc-prediction"])
+def test_prediction_finds_the_values_of_the_policy_that_it_is_given(agent):
+    def values(world, **settings):
+        run = new_run(world, agent, alpha=0.002, **settings)
+        run.advance(500_000)
+        return run.learned().v
+
+    assert values("random-walk") == approx(np.arange(1, 6) / 6, abs=0.05)
+    assert values("two-by-two", policy="optimal")[0] == approx(10)
+    assert values("two-by-two", **{"policy.1": "E", "policy.2": "S"})[:2] == approx([-10, -10])
 
 
 def test_q_learning_is_exact_where_nothing_is_left_to_chance():

@@ -1,77 +1,84 @@
 """Each compiled method against a few lines of plain Python that draw the same numbers."""
 
-from itertools import accumulate
-
-import numpy as np
 import pytest
-from builders import END, entries, grid, new_run, outcomes_of, random_grid
+from builders import CONTROLLERS, LEARNERS, entries, grid, new_run, random_graph, random_grid, takes
 from pytest import approx
+from twins import TWINS, streams
+
+from bellmap.runs.edits import SetValue
 
 
-def streams(seed):
-    """The agent's generator and the world's."""
-    return np.random.Generator(np.random.SFC64(seed)).spawn(2)
+def check_twin(agent, seed, steps, **settings):
+    world = random_grid(seed) if seed else grid("S . 1/S S -1", slip=0.3)
+    world = random_graph(seed) if seed % 4 == 3 else world
+    varied = {
+        "alpha": 0.3,
+        "epsilon": 0.2,
+        "n": 2 + seed,
+        "visits": ("first", "every")[seed % 2],
+        "trace": ("replacing", "accumulating")[seed % 2],
+        "lambda": 0.6,
+        "replays": 3,
+        "kappa": 0.01,
+    }
+    run = new_run(world, agent, seed=seed, initial_value=seed % 3, max_steps=25)
+    for name, value in (takes(agent, **varied) | settings).items():
+        run.apply(SetValue(name, value))
+    run.advance(steps)
+    twin = TWINS[agent](run.world.table, run.setup.values)
+    assert run.returns() == approx(twin.run(steps))
+    assert entries(run) == approx(twin.entries(), rel=1e-12)
 
 
-def twin(table, agent, steps, seed, alpha, gamma, max_steps, initial_value, epsilon=1, **world):
-    states, starts = outcomes_of(table), table.starts.tolist()
-    agent_rng, world_rng = streams(seed)
-    q = [[initial_value] * len(actions) for actions in states]
-    v = [initial_value] * len(states)
-
-    def begin():
-        return starts[int(world_rng.random() * len(starts))] if len(starts) > 1 else starts[0]
-
-    def act(state):
-        draw = agent_rng.random()
-        if draw < epsilon:
-            return int(draw / epsilon * len(q[state]))
-        best = [action for action, value in enumerate(q[state]) if value == max(q[state])]
-        return best[int((draw - epsilon) / (1 - epsilon) * len(best))]
-
-    def move(outcomes):
-        draw = world_rng.random() if len(outcomes) > 1 else 0
-        passed = sum(total <= draw for total in accumulate(o[0] for o in outcomes[:-1]))
-        return outcomes[passed][1:]
-
-    def update(row, column, reward, ahead):
-        row[column] += alpha * (reward + gamma * ahead - row[column])
-
-    state, rewards, returns, waiting = begin(), [], [], None
-    for _ in range(steps):
-        action = act(state)
-        after, reward = move(states[state][action])
-        rewards.append(reward)
-        over = after is END or len(rewards) == max_steps
-        if agent == "q-learning":
-            update(q[state], action, reward, 0 if after is END else max(q[after]))
-        elif agent == "td0":
-            update(v, state, reward, 0 if after is END else v[after])
-        else:
-            if waiting:
-                update(*waiting, q[state][action])
-            waiting = q[state], action, reward
-            if over:
-                imagined = act(after or 0)  # drawn at a true end too, where it counts for nothing
-                update(*waiting, 0 if after is END else q[after][imagined])
-                waiting = None
-        state = after
-        if over:
-            returns.append(sum(rewards))
-            state, rewards = begin(), []
-    return v if agent == "td0" else [value for row in q for value in row], returns
-
-
-@pytest.mark.parametrize("agent", ["q-learning", "sarsa", "td0"])
+@pytest.mark.parametrize("agent", LEARNERS)
 @pytest.mark.parametrize("seed", range(8))
 def test_the_compiled_method_matches_its_twin(agent, seed):
-    settings = {"max_steps": 25, "alpha": 0.3, "epsilon": 0.2}
-    world = random_grid(seed, **settings) if seed else grid("S . 1/S S -1", slip=0.3, **settings)
-    run = new_run(world, agent, seed=seed, initial_value=seed % 3)
-    run.advance(2_000)
-    values, returns = twin(world.table, agent, 2_000, **run.setup.values)
-    assert entries(run) == approx(values, rel=1e-12)
-    assert run.returns() == approx(returns)
+    check_twin(agent, seed, 2_000)
+
+
+@pytest.mark.parametrize("agent", CONTROLLERS)
+@pytest.mark.parametrize(
+    "settings", [{"temperature": 0.7}, {"confidence": 1.5}, {"decay_steps": 100}], ids=str
+)
+def test_so_does_each_way_of_exploring(agent, settings):
+    for seed in 0, 3:
+        check_twin(agent, seed, 600, **settings)
+
+
+@pytest.mark.parametrize("agent", LEARNERS)
+def test_so_does_a_step_size_of_one_over_k(agent):
+    for seed in 0, 3:
+        check_twin(agent, seed, 600, step_size="1/k")
+
+
+@pytest.mark.parametrize(
+    ("agent", "setting", "simpler"),
+    [
+        ("n-step-sarsa", {"n": 1}, "sarsa"),
+        ("sarsa-lambda", {"lambda": 0}, "sarsa"),
+        ("q-lambda", {"lambda": 0}, "q-learning"),
+        ("td-lambda", {"lambda": 0}, "td0"),
+        ("dyna-q", {"replays": 0}, "q-learning"),
+        ("dyna-q-plus", {"replays": 0}, "q-learning"),
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize("world", ["slippery", "teleport", "mdp-game", "gambler"])
+def test_a_method_at_its_limit_is_the_simpler_one_to_the_last_bit(world, agent, setting, simpler):
+    runs = new_run(world, agent, **setting), new_run(world, simpler)
+    for run in runs:
+        run.advance(3_000)
+        run.apply(SetValue("max_steps", 4))
+        run.advance(3_000)
+    assert entries(runs[0]).any()
+    assert entries(runs[0]).tolist() == entries(runs[1]).tolist()
+
+
+def test_expected_sarsa_without_exploration_is_q_learning():
+    runs = [new_run("slippery", agent, epsilon=0) for agent in ("expected-sarsa", "q-learning")]
+    for run in runs:
+        run.advance(3_000)
+    assert entries(runs[0]).tolist() == entries(runs[1]).tolist()
 
 
 def test_numpys_streams_have_not_changed():

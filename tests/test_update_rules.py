@@ -2,18 +2,47 @@
 
 import numpy as np
 import pytest
-from builders import drive, entries, entry, grid, new_run, position, visits
+from builders import (
+    CONTROLLERS,
+    LEARNERS,
+    drive,
+    entries,
+    entry,
+    graph,
+    grid,
+    new_run,
+    position,
+    takes,
+    visits,
+)
 from pytest import approx
 
 from bellmap.runs.edits import Paint, Place, SetValue
+from bellmap.worlds.errors import InputError
 
-every_agent = pytest.mark.parametrize("agent", ["q-learning", "sarsa", "td0"])
+every_agent = pytest.mark.parametrize("agent", LEARNERS)
 
 
-@pytest.mark.parametrize("agent", ["q-learning", "sarsa"])
-@pytest.mark.parametrize("epsilon", [0, 0.5, 1])
-def test_tied_actions_are_taken_equally_often(agent, epsilon):
-    run = new_run(grid("S"), agent, epsilon=epsilon)
+def plain_run(world, agent, **settings):
+    """Without replays, which would repeat the update that is being looked at."""
+    return new_run(world, agent, **takes(agent, replays=0), **settings)
+
+
+def learned_entry(run, state, action):
+    """An entry that was updated once. Double Q shows the mean of two tables, and only one moved."""
+    value = entry(run, state, action)
+    halved = run.setup.method.name == "double-q"
+    return 2 * value - run.setup.values["initial_value"] if halved else value
+
+
+@pytest.mark.parametrize("agent", CONTROLLERS)
+@pytest.mark.parametrize(
+    "settings",
+    [{"epsilon": 0}, {"epsilon": 0.5}, {"epsilon": 1}, {"temperature": 1}, {"confidence": 0}],
+    ids=str,
+)
+def test_tied_actions_are_taken_equally_often(agent, settings):
+    run = plain_run(grid("S"), agent, **settings)
     run.advance(40_000)
     assert visits(run) / run.steps == approx([0.25] * 4, abs=0.01)
     assert run.learned().best.all()
@@ -37,24 +66,25 @@ def test_a_slip_goes_to_each_side_equally_and_never_back():
 @every_agent
 @pytest.mark.parametrize(("rows", "target"), [("S .", 5.5), ("S 1", 1)], ids=["limit", "end"])
 def test_a_step_limit_bootstraps_and_a_true_end_does_not(agent, rows, target):
-    run = new_run(grid(rows, step_reward=1), agent, alpha=1, initial_value=5, max_steps=1)
+    run = plain_run(grid(rows, step_reward=1), agent, alpha=1, initial_value=5, max_steps=1)
     drive(run, "E")
-    assert entry(run, "0,0", "E") == approx(target)
+    assert learned_entry(run, "0,0", "E") == approx(target)
     assert (run.episodes, position(run)) == (1, 0)
 
 
-@every_agent
+@pytest.mark.parametrize("agent", [agent for agent in LEARNERS if agent != "double-q"])
 def test_a_cut_episode_bootstraps_from_its_last_state_not_the_next_start(agent):
-    run = new_run(grid("S . 8"), agent, alpha=1, gamma=0.5, max_steps=1)
-    if agent != "td0":
-        run.apply(SetValue("epsilon", 0))
+    run = plain_run(
+        grid("S . 8"), agent, alpha=1, gamma=0.5, max_steps=1, **takes(agent, epsilon=0)
+    )
     drive(run, "E", start="0,1")
     drive(run, "E")
     assert entry(run, "0,0", "E") == 4
 
 
-def test_sarsa_waits_for_the_action_really_taken():
-    run = new_run(grid("-6 S 8", bump_reward=-1), "sarsa", alpha=1, gamma=0.5)
+@pytest.mark.parametrize("agent", ["sarsa", "n-step-sarsa", "sarsa-lambda"])
+def test_sarsa_waits_for_the_action_really_taken(agent):
+    run = new_run(grid("-6 S 8", bump_reward=-1), agent, alpha=1, gamma=0.5, **takes(agent, n=1))
     drive(run, "EWN")
     assert entry(run, "0,1", "N") == 0
     drive(run, "W")
@@ -72,10 +102,10 @@ def test_falling_off_the_cliff_goes_back_to_the_start_in_the_same_episode(agent)
 
 @every_agent
 def test_nothing_leaks_from_one_episode_into_the_next(agent):
-    run = new_run(grid("3 S . 7"), agent, alpha=0.5)
+    run = plain_run(grid("3 S . 7"), agent, alpha=0.5)
     drive(run, "W")
     drive(run, "E", start="0,2")
-    assert (entry(run, "0,1", "W"), entry(run, "0,2", "E")) == (1.5, 3.5)
+    assert (learned_entry(run, "0,1", "W"), learned_entry(run, "0,2", "E")) == (1.5, 3.5)
     assert np.count_nonzero(entries(run)) == 2
 
 
@@ -90,21 +120,36 @@ def test_nothing_leaks_from_one_episode_into_the_next(agent):
     ],
 )
 def test_the_very_next_update_uses_an_edit(agent, name, value, updated):
-    run = new_run(grid("S . . . G", step_reward=-1), agent, alpha=1, gamma=0.5, initial_value=4)
-    # SARSA updates a move only once the next is taken, so its edit can come one move later.
-    drive(run, "EE" if agent == "sarsa" else "E")
+    run = plain_run(grid("S . . . G", step_reward=-1), agent, alpha=1, gamma=0.5, initial_value=4)
+    # Some methods update a move only once they know what follows, so their edit can come later.
+    waits = agent in ("sarsa", "sarsa-lambda", "n-step-sarsa", "mc-control", "mc-prediction")
+    drive(run, "EE" if waits else "E")
     run.apply(SetValue(name, value))
-    drive(run, "E")
-    assert entry(run, "0,1", "E") == updated
+    if not waits or agent == "sarsa":
+        drive(run, "E")
+    else:
+        run.apply(Place(0))
+    assert learned_entry(run, "0,1", "E") == approx(updated)
+
+
+@pytest.mark.parametrize("agent", CONTROLLERS)
+@pytest.mark.parametrize("exploration", ["epsilon-greedy", "softmax", "ucb"])
+def test_only_legal_actions_count(agent, exploration):
+    rows = ("A", "x", "B", 1, 0), ("A", "y", "END", 1, -9), ("B", "y", "END", 1, -5)
+    run = plain_run(graph(*rows), agent, alpha=0.5, exploration=exploration)
+    run.advance(5_000)
+    assert (entry(run, "A", "x"), run.learned().v[1]) == approx((-4.5, -5))
+    with pytest.raises(InputError, match="unknown action 'x'"):
+        drive(run, "x", start="B")
 
 
 @every_agent
 @pytest.mark.parametrize("edit", [Place(0), Paint((1,), "wall"), Paint((1,), "goal")], ids=repr)
 def test_moving_or_covering_the_agent_cuts_its_episode_and_records_no_return(agent, edit):
-    run = new_run(grid("S . G", step_reward=1), agent, alpha=1, initial_value=5)
+    run = plain_run(grid("S . G", step_reward=1), agent, alpha=1, initial_value=5)
     drive(run, "E")
     run.apply(edit)
-    assert entry(run, "0,0", "E") == approx(5.5)
+    assert learned_entry(run, "0,0", "E") == approx(5.5)
     assert (run.episodes, position(run)) == (0, 0)
 
 
