@@ -37,6 +37,11 @@ export class Pen {
     this.#finish(style);
   }
 
+  /** @param {Point} from @param {Point} to @param {Style} style */
+  line(from, to, style) {
+    this.shapes([[from, to]], style);
+  }
+
   /** @param {Point} centre @param {number} width @param {number} height @param {Style} style */
   box([x, y], width, height, style, radius = 0) {
     this.#context.beginPath();

@@ -1,5 +1,7 @@
 /** Chooses the picture that suits a world. Each kind answers the same few questions. */
 
+import { Arms } from "./graph/arms.js";
+import { Chart } from "./graph/chart.js";
 import { Board } from "./grid/board.js";
 
 /**
@@ -24,7 +26,9 @@ import { Board } from "./grid/board.js";
 
 /** @param {Frame} frame @param {number} width @param {number} height @param {Camera} [camera] @returns {Picture} */
 export function pictureOf(frame, width, height, camera) {
-  return new Board(frame, width, height, camera);
+  const { picture } = frame.world;
+  if (picture === "grid") return new Board(frame, width, height, camera);
+  return new { graph: Chart, arms: Arms, chart: Chart }[picture](frame, width, height);
 }
 
 /** Where a number falls on the colour scale, from −1 to 1. @param {Frame} frame @param {number} value */
