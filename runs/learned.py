@@ -20,6 +20,8 @@ class Learned:
     """A copy of the agent's table, so another thread may read it."""
     held_policy: Floats | None = None
     """A copy of the policy that policy iteration keeps beside its table."""
+    slack: float = 0.0
+    """How far from their limit a settled planner's values may be. Closer actions are tied."""
 
     @cached_property
     def q(self) -> Floats:
@@ -40,7 +42,11 @@ class Learned:
     def best(self) -> Flags:
         # A learner acts on its table to the last bit. Sums over a model differ by their rounding.
         acts = self.setup.learns_q and isinstance(self.setup.method, Learner)
-        return best_actions(self.setup.world.table, self.q, 0.0 if acts else TIE)
+        table = self.setup.world.table
+        best = best_actions(table, self.q, 0.0 if acts else TIE)
+        if self.slack:
+            best |= self.q + self.slack >= table.spread(table.row_max(self.q))
+        return best
 
     def greedy_value(self) -> float:
         """The exact value, from the start, of always taking a best action."""

@@ -12,6 +12,9 @@ from .learned import Learned
 from .run import Run, Stretch, carried, same_pairs
 from .setup import Setup
 
+MOST_SLACK = 2e-7
+"""As a share of the largest reward, so that a loose tolerance does not tie unequal actions."""
+
 
 class PlannerRun(Run):
     def __init__(self, setup: Setup) -> None:
@@ -73,7 +76,7 @@ class PlannerRun(Run):
 
     def learned(self) -> Learned:
         held = self.plan.policy.copy() if self.setup.method.improves else None
-        return Learned(self.setup, self.steps, self.values.copy(), held)
+        return Learned(self.setup, self.steps, self.values.copy(), held, self._slack())
 
     def policy(self, learned: Learned) -> Floats:
         if self.setup.method.seeks == "policy":
@@ -81,6 +84,13 @@ class PlannerRun(Run):
         if learned.held_policy is not None:
             return learned.held_policy
         return epsilon_greedy_policy(self.world.table, learned.best)
+
+    def _slack(self) -> float:
+        if not self.settled:
+            return 0.0
+        # Sweeps that stop at θ leave values within θ / (1 − γ); near γ 1, that is cut to 100 θ.
+        error = self.setup.values["tolerance"] / max(1 - self.world.gamma, 0.01)
+        return min(2 * error, MOST_SLACK * float(np.abs(self.world.table.rewards).max()))
 
     def _take(self, edit: Edit) -> None:
         if isinstance(edit, Place | Move):

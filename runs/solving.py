@@ -68,4 +68,6 @@ def _by_sweeps(setup: Setup) -> Solution | None:
         return None
     learned = run.learned()
     v = table.row_sum(run.policy(learned) * learned.q) if setup.learns_q else learned.v
-    return solution_of(table, setup.world.gamma, np.where(table.playable, v, 0.0))
+    # What is left of a value on its way to 0 would break the ties there.
+    nonzero = table.playable & (np.abs(v) > learned.slack)
+    return solution_of(table, setup.world.gamma, np.where(nonzero, v, 0.0))

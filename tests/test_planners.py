@@ -24,6 +24,7 @@ from bellmap.runs.curves import sweep_curve
 from bellmap.runs.edits import Paint, SetValue
 from bellmap.runs.run import Stretch
 from bellmap.runs.solving import solve_world
+from bellmap.worlds.catalog import catalog_world
 
 every_variant = pytest.mark.parametrize(("planner", "over"), PLANNER_TABLES)
 both_sweeps = pytest.mark.parametrize("sweep", ["synchronous", "in-place"])
@@ -140,6 +141,26 @@ def test_the_gambler_has_two_best_stakes_at_51(planner, over, sweep):
         [0.16, 0.4, 0.64]
     )
     assert best_at(run, "51") == ["1", "49"]
+
+
+@every_variant
+@both_sweeps
+def test_stopping_short_of_the_limit_hides_no_tie(planner, over, sweep):
+    lake = catalog_world("frozen-lake").with_value("gamma", 1)
+    for world in catalog_world("gambler"), lake, random_grid(13), random_grid(38):
+        best, table = settle(optimiser(world, planner, over, sweep=sweep)).best, world.table
+        assert (best == solve(table, world.gamma).best)[table.spread(table.playable)].all()
+
+
+def test_solving_by_policy_iteration_keeps_the_ties_at_a_value_of_0():
+    world = random_grid(13)
+    solved = solve_world(world, method="policy-iteration")
+    assert solved.solution.best.tolist() == solve(world.table, world.gamma).best.tolist()
+
+
+def test_a_loose_tolerance_ties_no_unequal_actions():
+    run = new_run("two-by-two", "value-iteration", tolerance=5)
+    assert np.flatnonzero(settle(run).best[:8]).tolist() == [2, 7]
 
 
 @every_variant
