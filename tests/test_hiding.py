@@ -112,7 +112,7 @@ def test_an_edit_that_renumbers_the_actions_ends_the_hiding():
 def game(chance, reward, leads_to):
     """Two of these differ only in what their player never tries."""
     rows = [("A", "1", "B", 1, 10), ("B", "1", "C", 1, 4), ("C", "1", "A", 1, 0)]
-    rows += [("C", "2", leads_to, chance, reward), ("C", "2", "C", 1 - chance, 0)]
+    rows += [("A", "2", leads_to, chance, reward), ("A", "2", "C", 1 - chance, 0)]
     return replace(graph(*rows), blind=True)
 
 
@@ -124,7 +124,7 @@ def test_blind_frames_are_the_same_whatever_has_not_been_tried(agent, layer):
         for _ in range(8):
             screen.do("move", action="1")
         screen.solve()
-        frame = screen.frame(layer=layer, inspected=2, panel="table", lookahead=True, **look)
+        frame = screen.frame(layer=layer, inspected=0, panel="table", lookahead=True, **look)
         return frame.view | {"run": 0}, frame.arrays
 
     games = game(0.25, 70, "B"), game(1, -70, "A")

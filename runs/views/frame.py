@@ -1,6 +1,6 @@
 """Describes a session for drawing: a few facts, and only the arrays that are on show."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, cast
 
 import numpy as np
@@ -106,6 +106,9 @@ def describe(session: Session) -> tuple[View, Arrays]:
         if run.world.continuing:
             returns *= [[LAP], [1 / LAP], [1]]
         arrays |= {"trail": trail_of(run), "glow": glow_of(run), "progress": returns}
+        if look.blind and working.move:  # an edge's number tells how many come before it
+            working = replace(working, move=replace(working.move, moved=0))
+            arrays["trail"][:, 1] = 0
         marks = sorted([*marks, *((*when, ["the world changed"]) for when in run.changes_made)])
     else:
         working, backup = planner_working(cast(PlannerRun, run), withheld)
