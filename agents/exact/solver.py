@@ -1,6 +1,6 @@
 """Solves a world exactly, at any γ from 0 to 1.
 
-With γ below 1, value iteration is tried first, and policy iteration takes over if that is slow.
+With γ below 1, sweeps are tried first, and policy iteration takes over if they are slow.
 At γ 1 a value is its limit as γ nears 1. That is the expected total reward wherever one exists,
 and ±∞ wherever the best policy goes on gaining or losing for ever.
 """
@@ -13,12 +13,13 @@ import numpy as np
 from ...worlds.table import Flags, Floats, Indices, OutcomeTable
 from ..policies import epsilon_greedy_policy, uniform_policy
 from .chain import ROUNDING, LongRun, Undiscounted, chain_of, net
-from .sweeps import sweep_twice
+from .sweeps import new_sweeps, sweep
 
 TIE = 1e-10
 """Action values this close, as a share of their size, are equal."""
 NEARLY_ONE = 1 - 1e-7
-FIRST_SWEEPS, LATER_SWEEPS = 300, 20
+FIRST_ROUNDS, LATER_ROUNDS = 60, 6
+MOST_EVALUATIONS = 80
 
 Scores = tuple[Floats, Floats]
 """A number for each pair, and the size of the terms that were added up to get it."""
@@ -102,13 +103,13 @@ class _Problem:
         # From below, good news crosses the world in a single sweep, and values only ever rise.
         sure = self.table.row_max(self.rewards) if self.epsilon == 0 else self.rewards
         values = np.where(self.table.playable, sure.min(initial=0) / (1 - gamma), 0.0)
-        if self.sweep(values, gamma, FIRST_SWEEPS):
+        if self.sweep(values, gamma, FIRST_ROUNDS):
             return values
 
         def iterate(choice: Indices) -> tuple[LongRun, Indices]:
             answer = chain_of(self.table, self.policy(choice)).evaluate(gamma)
             ahead = answer.bias.copy()
-            self.sweep(ahead, gamma, LATER_SWEEPS)
+            self.sweep(ahead, gamma, LATER_ROUNDS)
             return answer, self.improve(choice, self.backup(ahead, gamma))
 
         return self.policy_iteration(iterate, self.backup(values, gamma)).bias
@@ -144,14 +145,13 @@ class _Problem:
             best = LongRun(*np.where(lead > 0, answer, best))
         return best
 
-    def sweep(self, values: Floats, gamma: float, times: int) -> bool:
-        """Run value iteration for a while. True if it has converged."""
-        tolerance = max(ROUNDING * (1 - gamma), 1e-15)
-        for _ in range(times):
+    def sweep(self, values: Floats, gamma: float, rounds: int) -> bool:
+        """Sweep for a while. True if the values have converged."""
+        work = new_sweeps(self.table, self.rewards, gamma, self.epsilon)
+        for done in range(rounds):
             self.checkpoint()
-            if sweep_twice(
-                self.table, self.rewards, values, float(gamma), float(self.epsilon), tolerance
-            ):
+            # While the policy is still changing fast, following it far would be wasted.
+            if sweep(work, values, done % 2 == 0, min(done**2, MOST_EVALUATIONS)):
                 return True
         return False
 
