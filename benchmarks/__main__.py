@@ -6,7 +6,7 @@ import sys
 from bellmap.agents.registry import METHODS
 from bellmap.runs.starting import compile_method, compile_solver
 
-from . import delay, learners, learning, memory, playing, solving, starting
+from . import delay, editing, large, learners, learning, memory, playing, solving, starting
 from .machine import describe_machine
 from .table import HEADER
 
@@ -16,6 +16,8 @@ TOPICS = {
     "solving": solving.measure,
     "playing": playing.measure,
     "delay": delay.measure,
+    "editing": editing.measure,
+    "large": large.measure,
     "starting": starting.measure,
     "memory": memory.measure,
 }

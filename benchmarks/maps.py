@@ -30,8 +30,8 @@ def world_file(rows: Iterable[Iterable[str]], hole: float, **settings: float) ->
 
 
 @contextmanager
-def random_world(side: int) -> Iterator[Path]:
-    """A slippery square of walls and pits, with a way from one corner to the goal in the other."""
+def random_world(side: int, slip: float = 0.2) -> Iterator[Path]:
+    """A square of walls and pits, with a way from one corner to the goal in the other."""
     rng = np.random.default_rng(side)
     while True:
         cells = rng.choice([".", "#", "H"], (side, side), p=[0.83, 0.15, 0.02])
@@ -39,6 +39,6 @@ def random_world(side: int) -> Iterator[Path]:
         regions, _ = ndimage.label(~np.isin(cells, ["#", "H"]))
         if regions[0, 0] == regions[-1, -1] and "H" in cells:
             break
-    settings = {"alpha": 0.1, "gamma": 0.99, "epsilon": 0.1, "slip": 0.2, "step_reward": -0.01}
+    settings = {"alpha": 0.1, "gamma": 0.99, "epsilon": 0.1, "slip": slip, "step_reward": -0.01}
     with world_file(cells, hole=-1, **settings) as path:
         yield path

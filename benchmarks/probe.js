@@ -1,6 +1,6 @@
 /** Runs inside the page: works its controls, and times what it draws. */
 
-import { onFrame } from "/static/link.js";
+import { onFrame, reflects, send } from "/static/link.js";
 
 const PATIENCE_MS = 60_000;
 
@@ -35,6 +35,16 @@ function slide(slider, value) {
   slider.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
+/** Wraps a call's result, so that Python can work the mouse until it is there. */
+export function begin(result) {
+  const job = { done: false, result };
+  const finish = () => {
+    job.done = true;
+  };
+  Promise.resolve(result).then(finish, finish);
+  return job;
+}
+
 export async function opened() {
   if (!latest()) await painted("the world", () => true);
 }
@@ -51,6 +61,31 @@ export async function reset() {
   await painted("a new run", (frame) => frame.steps === 0 && !frame.moving && !frame.solving);
 }
 
+export async function solved() {
+  if (latest().solving) await painted("the exact answer", (frame) => !frame.solving);
+}
+
+/** Shows the layer that is drawn from the exact answer. */
+export async function showError() {
+  send({ type: "look", layer: "error" });
+  await painted("the error layer", (frame) => frame.look.layer === "error");
+}
+
+/** Changes a setting, and gives the ms until the exact answer under it has been painted. */
+export async function solveAfter(name, value) {
+  await sleep(50 + Math.random() * 50);
+  const began = performance.now();
+  const id = send({ type: "set", name, value });
+  const answered = (frame) => reflects(frame, id) && !frame.solving;
+  return (await painted(`the answer for ${name} = ${value}`, answered)) - began;
+}
+
+/** How many of a grid's rows the server is sending, which follows what is in sight. */
+export function rowsSent() {
+  const { first, stop, width } = latest().world;
+  return (stop - first) / width;
+}
+
 /** The step count, once it has grown. */
 export async function progress() {
   const before = latest().steps;
@@ -61,7 +96,9 @@ export async function progress() {
 /** Counts the steps made and the frames drawn, from one drawn frame to another `ms` later. */
 export async function watch(ms) {
   const drawn = [];
-  await painted("the end of the watch", ({ steps }) => {
+  const views = new Set();
+  await painted("the end of the watch", ({ steps, world }) => {
+    views.add(world.first);
     const time = performance.now();
     if (steps !== drawn.at(-1)?.steps) drawn.push({ time, steps });
     return drawn.length > 1 && time - drawn[0].time >= ms;
@@ -70,6 +107,7 @@ export async function watch(ms) {
   return {
     seconds: (last.time - first.time) / 1000,
     frames: drawn.length - 1,
+    views: views.size,
     first_step: first.steps,
     last_step: last.steps,
   };

@@ -1,6 +1,6 @@
 """The real page in Chromium, with `probe.js` watching it from inside."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -32,10 +32,15 @@ class Tab:
         page.unroute(address)
         self.probe("opened")
 
-    def probe(self, function: str, *arguments: object) -> Any:  # noqa: ANN401
-        """Call one of `probe.js`'s functions, and wait for its result."""
-        call = "(probe, [name, values]) => probe[name](...values)"
-        return self._probe.evaluate(call, [function, list(arguments)])
+    def probe(
+        self, function: str, *arguments: object, meanwhile: Callable[[], None] | None = None
+    ) -> Any:  # noqa: ANN401
+        """Call one of `probe.js`'s functions, and wait for its result or repeat `meanwhile`."""
+        call = "(probe, [name, values]) => probe.begin(probe[name](...values))"
+        job = self._probe.evaluate_handle(call, [function, list(arguments)])
+        while meanwhile and not job.evaluate("job => job.done"):
+            meanwhile()
+        return job.evaluate("job => job.result")
 
 
 @contextmanager
