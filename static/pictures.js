@@ -2,6 +2,7 @@
 
 import { Arms } from "./graph/arms.js";
 import { Chart } from "./graph/chart.js";
+import { Diagram } from "./graph/diagram.js";
 import { Board } from "./grid/board.js";
 
 /**
@@ -13,6 +14,7 @@ import { Board } from "./grid/board.js";
  * @property {number | null} cursor the state that is pointed at
  * @property {Point | null} carried where the agent is, while it is being dragged
  * @property {number | null} progress from 0 to 1, while the last move is being shown
+ * @property {number | null} [revealing] from 0 to 1, while a hidden model comes into view
  *
  * @typedef {object} Picture one frame, laid out in a box
  * @property {number} size how much room a state takes
@@ -28,7 +30,7 @@ import { Board } from "./grid/board.js";
 export function pictureOf(frame, width, height, camera) {
   const { picture } = frame.world;
   if (picture === "grid") return new Board(frame, width, height, camera);
-  return new { graph: Chart, arms: Arms, chart: Chart }[picture](frame, width, height);
+  return new { graph: Diagram, arms: Arms, chart: Chart }[picture](frame, width, height);
 }
 
 /** Where a number falls on the colour scale, from −1 to 1. @param {Frame} frame @param {number} value */

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...worlds.graph import END, Graph, Picture
+from .graph_layout import Choice, Point, lay_out
 
 MOST_ARMS = 40
 MOST_NODES = 12
 MOST_EDGES = 48
-
-Point = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -31,6 +30,8 @@ class Edge:
     probability: float
     reward: float
     noise: float
+    end: Point | None
+    """Where that end is drawn. Each state's actions share one."""
 
 
 @dataclass(frozen=True)
@@ -53,19 +54,42 @@ def picture_of(world: Graph) -> Picture:
 
 
 def draw_graph(world: Graph, picture: Picture) -> Drawing:
-    table, rows = world.table, world.transitions
-    turns = 2 * np.pi * np.arange(world.n_states) / world.n_states
-    states = tuple(zip(0.5 - np.cos(turns) / 2, 0.5 - np.sin(turns) / 2, strict=True))
-    actions = tuple(
-        ActionNode(pair, state, slot, name, states[state])
+    rows, n_states = world.transitions, world.n_states
+    legal = [
+        (pair, state, slot, name)
         for state in np.flatnonzero(world.playable).tolist()
         for slot, (name, pair) in enumerate(world.legal_pairs(state).items())
-    )
-    pairs = np.repeat(np.arange(table.n_pairs), np.diff(table.first_outcome))
-    pairs = pairs[table.reward_index < len(world.rewards)].tolist()
-    columns = rows.next_state, rows.probability, world.rewards, rows.noise
+    ]
+    ends = rows.next_state == END
+    ending = np.unique(rows.state[ends])
+    targets = np.where(ends, n_states + ending.searchsorted(rows.state), rows.next_state)
+    outcomes = np.split(np.arange(len(targets)), rows.pair_starts()[1:])
+
+    nodes = n_states + len(ending)
+    places = ((0.5, 0.5),) * (nodes + len(legal))
+    if picture == "graph":
+        choices = tuple(
+            _choice(state, targets[own], rows.probability[own])
+            for (_, state, _, _), own in zip(legal, outcomes, strict=True)
+        )
+        places = lay_out(nodes, choices, int(world.start.argmax()))
+
+    actions = tuple(ActionNode(*each, at) for each, at in zip(legal, places[nodes:], strict=True))
     edges = tuple(
-        Edge(pair, None if to == END else to, *numbers)
-        for pair, to, *numbers in zip(pairs, *(c.tolist() for c in columns), strict=True)
+        Edge(
+            pair=action.pair,
+            to=None if ends[row] else int(targets[row]),
+            probability=float(rows.probability[row]),
+            reward=float(world.rewards[row]),
+            noise=float(rows.noise[row]),
+            end=places[targets[row]] if ends[row] else None,
+        )
+        for action, own in zip(actions, outcomes, strict=True)
+        for row in own
     )
-    return Drawing(states, actions, edges)
+    return Drawing(places[:n_states], actions, edges)
+
+
+def _choice(state: int, targets: np.ndarray, chances: np.ndarray) -> Choice:
+    likeliest_first = targets[np.argsort(-chances, kind="stable")].tolist()
+    return Choice(state, tuple(dict.fromkeys(to for to in likeliest_first if to != state)))

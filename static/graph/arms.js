@@ -20,7 +20,7 @@ export class Arms {
   #arms;
   #type;
   #plot;
-  /** By arm, as are the next two. A method that keeps only V has no estimates. */
+  /** By arm, as are the next two. A method that keeps only V has no estimates. @type {number[] | undefined} */
   #estimates;
   #means;
   #heights;
@@ -185,9 +185,11 @@ export class Arms {
     if (!move || isRacing(this.#frame)) return;
     const [x, y] = [this.#x(move.slot), this.#showsValues ? plot.y(move.reward) : plot.bounds.top];
     drawAgent(pen, [x, y], 0.45 * size);
-    const down = y < plot.bounds.top + 2 * size ? 1.3 : -1.3;
-    const across = Math.min(x, plot.bounds.right - 2.2 * size);
-    drawReward(pen, move.reward, [across, y + down * size], size);
+    // Its number keeps to the far end of the column, where it covers neither bar nor marker.
+    const { top, bottom, right } = plot.bounds;
+    const rises = y + plot.y(this.#heights?.[move.slot] ?? 0) < top + bottom;
+    const across = Math.min(x, right - 2 * size);
+    drawReward(pen, move.reward, [across, rises ? bottom - 0.5 * size : top + 0.5 * size], size);
   }
 }
 

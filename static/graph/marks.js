@@ -1,6 +1,6 @@
 /** The marks that graphs, arms and charts share, so that they mean the same in each. */
 
-import { signed } from "../format.js";
+import { number } from "../format.js";
 import { colours, shade } from "../palette.js";
 import { shareOf } from "../pictures.js";
 import { isRacing } from "../protocol.js";
@@ -56,9 +56,14 @@ export function drawAgent(pen, at, radius) {
   pen.circle(at, radius, { fill: colours.accent, stroke: colours.paper, width: 1.5 });
 }
 
+/** @param {number} reward */
+export function rewardText(reward) {
+  return `${reward > 0 ? "+" : ""}${number(reward, 3)}`;
+}
+
 /** The reward that was just paid. @param {Pen} pen @param {number} reward @param {Point} at @param {number} size */
 export function drawReward(pen, reward, at, size) {
-  const [text, type] = [signed(reward), { size, colour: colours.paper, weight: 700 }];
+  const [text, type] = [rewardText(reward), { size, colour: colours.paper, weight: 700 }];
   const style = { fill: colours.reward, stroke: colours.paper };
   pen.box(at, pen.measure(text, type) + 0.8 * size, 1.4 * size, style, 0.45 * size);
   pen.text(text, at, type);
