@@ -74,6 +74,7 @@ export class ColourKey extends HTMLElement {
 function captionOf(frame) {
   const { look, agent, field, solving, settings, world } = frame;
   const value = agent.learns_q ? "max Q" : "V";
+  if (world.picture === "arms") return armsCaption(frame);
   const place = world.picture === "grid" ? "cell" : "state";
   if (look.layer === "visits")
     return `How often the agent has acted in each ${place}; colours are on a log scale.`;
@@ -83,14 +84,30 @@ function captionOf(frame) {
       ? "Solving for the exact answer…"
       : `Learned ${value} minus exact. Exact here means ${agent.target}.`;
   }
-  const shown = field
-    ? `Each ${place} shows ${agent.learns_q ? "max Q(s,·)" : "V(s)"}`
-    : "Each wedge is Q(s,a)";
+  const worth = agent.learns_q ? "max Q(s,·)" : "V(s)";
+  const shown = {
+    grid: field ? `Each cell shows ${worth}` : "Each wedge is Q(s,a)",
+    graph: `States show ${worth}${agent.learns_q ? " and actions Q(s,a)" : ""}`,
+    chart: `Each bar is a state's ${worth}`,
+  }[world.picture];
   if ("lambda" in settings) return `${shown}. Violet marks the traces, z.`;
   if ("replays" in settings) return `${shown}. Violet marks the latest replays.`;
   if ("n" in settings || "visits" in settings)
     return `${shown}. Violet marks the steps being summed.`;
+  if (world.picture === "chart") return `${shown}. Point at one to read it.`;
+  if (world.picture === "graph")
+    return look.blind
+      ? "Click an action to take it. Untick Hide model to see how the world works."
+      : `${shown}. Edges show probability, and any reward in green.`;
   if (agent.has_policy && !look.lookahead) return `${shown}. Arrows show the policy.`;
   if (!agent.learns_q) return `${shown}. Arrows point to the best move, looking one step ahead.`;
   return `${shown}: what the agent thinks ${field ? "its best" : "that"} move is worth.`;
+}
+
+/** @param {Frame} frame */
+function armsCaption({ look, agent }) {
+  if (look.layer === "visits") return "How often each arm has been pulled. Click one to pull it.";
+  if (look.layer === "error" && look.blind) return "The exact answer is hidden with the model.";
+  const whose = agent.has_policy && !look.lookahead ? "The policy's" : "The best";
+  return `${whose} arms have filled labels.${agent.plans ? "" : " Click an arm to pull it."}`;
 }
