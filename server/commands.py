@@ -41,7 +41,7 @@ def carry_out(command: protocol.Command, session: Session) -> None:
         case protocol.SetSpeed():
             session.playback.speed = command.speed
         case protocol.Set():
-            session.edit(SetValue(command.name, command.value))
+            session.edit(SetValue(command.name, command.value), command.same_stroke)
         case protocol.PaintCells():
             session.edit(Paint(command.states, command.brush), command.same_stroke)
         case protocol.PlaceAgent():

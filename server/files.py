@@ -6,16 +6,20 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from itertools import islice
+from threading import Event
 from typing import Any, TypeVar
 from urllib.parse import quote
+from weakref import WeakKeyDictionary
 
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
+from starlette.requests import ClientDisconnect
 
 from ..agents.registry import METHODS
 from ..runs.scheduler import Scheduler
 from ..runs.session import Session
 from ..runs.setup import Setup
+from ..runs.views.drawing import picture_of
 from ..runs.views.frame import describe
 from ..worlds.catalog import catalog_world
 from ..worlds.errors import InputError
@@ -30,11 +34,13 @@ from .sessions import Sessions
 T = TypeVar("T")
 
 MOST_ROWS_TO_EDIT = 1_000
+SECONDS_TO_AWAIT_THE_ANSWER = 1.0
 
 
 def file_routes(sessions: Sessions, scheduler: Scheduler) -> APIRouter:
     """Each route but the catalog's needs a tab's secret key, so another site cannot use it."""
     router = APIRouter()
+    latest_offer = WeakKeyDictionary[Session, object]()
 
     async def ask(key: str, question: Callable[[Session], T]) -> T:
         return await asyncio.wrap_future(scheduler.call(lambda: question(sessions.find(key))))
@@ -46,17 +52,24 @@ def file_routes(sessions: Sessions, scheduler: Scheduler) -> APIRouter:
     @router.post("/offer")
     async def offer(request: Request, session: str, filename: str) -> dict[str, Any]:
         """Read a file, or pasted text that may be a `gym:ID`, and hold it until it is accepted."""
-        await ask(session, lambda it: setattr(it, "offered", None))
-        content = bytearray()
-        async for chunk in request.stream():
-            content += chunk
-            if len(content) > MAX_FILE_BYTES:
-                raise InputError(f"{filename[:100]} is larger than the limit of 50 MB")
+        ticket = object()
+
+        def begin(it: Session) -> None:
+            it.offered, latest_offer[it] = None, ticket
+
+        def hold(it: Session) -> None:
+            # A slow file must not take the place of a later one that is already on show.
+            if latest_offer[it] is not ticket:
+                raise InputError("another world has been offered since")
+            it.offered = world
+
+        await ask(session, begin)
+        content = await _upload(request, filename)
         if named := re.fullmatch(rb"\s*gym:\s*([!-~]{1,200})\s*", content):
             world, notes = await run_in_threadpool(gym_world, named[1].decode())
         else:
-            world, notes = await run_in_threadpool(import_world, bytes(content), filename[:255])
-        await ask(session, lambda it: setattr(it, "offered", world))
+            world, notes = await run_in_threadpool(import_world, content, filename[:255])
+        await ask(session, hold)
         return {"name": world.name, "notes": notes}
 
     @router.get("/offer")
@@ -89,6 +102,18 @@ def file_routes(sessions: Sessions, scheduler: Scheduler) -> APIRouter:
     return router
 
 
+async def _upload(request: Request, filename: str) -> bytes:
+    content = bytearray()
+    try:
+        async for chunk in request.stream():
+            content += chunk
+            if len(content) > MAX_FILE_BYTES:
+                raise InputError(f"{filename[:100]} is larger than the limit of 50 MB")
+    except ClientDisconnect:
+        raise InputError("the upload was cancelled") from None
+    return bytes(content)
+
+
 def _world_in_sight(session: Session) -> World:
     if session.look.blind:
         raise InputError("the model is hidden; reveal it first")
@@ -102,6 +127,13 @@ def _catalog_picture(name: str) -> bytes:
 
 def _picture(world: World) -> bytes:
     """The frame of a run that has not begun."""
-    session = Session(Setup.of(world, METHODS["q-learning"]), wake=lambda: None)
+    solved = Event()
+    session = Session(Setup.of(world, METHODS["q-learning"]), wake=solved.set)
+    if isinstance(world, Graph) and not world.blind and picture_of(world) != "graph":
+        # Until something is learned, a chart has only the exact answer to show.
+        session.examine()
+        solved.wait(SECONDS_TO_AWAIT_THE_ANSWER)
+        session.examiner.collect()
+        session.examiner.stop()
     session.look = replace(session.look, layer="values", arrows=False)
     return encode_frame(0, *describe(session))

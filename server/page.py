@@ -9,15 +9,42 @@ from ..runs.playback import SPEEDS
 from ..runs.setup import all_settings
 from ..worlds.catalog import CATALOG, catalog_world
 from ..worlds.grid import CELL_REWARD
+from ..worlds.terrain import MAX_SIDE
+from ..worlds.world import World
+
+GROUPS = {
+    "First steps": ("cat", "two-by-two", "bandit", "mdp-game", "slippery"),
+    "Planning with a model": ("russell-norvig", "teleport", "corners", "gambler", "frozen-lake"),
+    "Learning from experience": ("random-walk", "random-walk-19", "windy", "windy-king", "cliff"),
+    "Exploration and replay": (
+        "max-bias",
+        "frozen-lake-8x8",
+        "maze",
+        "blocking-maze",
+        "shortcut-maze",
+    ),
+}
+"""The picker's columns. A world that none of them lists goes under "More"."""
 
 
 def render_page() -> str:
     folder = Path(__file__).parent.parent / "templates"
     templates = Environment(loader=FileSystemLoader(folder), autoescape=True, trim_blocks=True)
     return templates.get_template("index.html").render(
-        worlds={name: catalog_world(name) for name in CATALOG},
+        world_groups=_world_groups(),
+        max_side=MAX_SIDE,
         methods=METHODS.values(),
         settings=[setting for setting in all_settings() if "." not in setting.name],
         cell_reward=CELL_REWARD,
         speeds=SPEEDS,
     )
+
+
+def _world_groups() -> dict[str, dict[str, World]]:
+    others = [name for name in CATALOG if not any(name in names for names in GROUPS.values())]
+    groups = {**GROUPS, "More": others}
+    return {
+        title: {name: catalog_world(name) for name in names}
+        for title, names in groups.items()
+        if names
+    }

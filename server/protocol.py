@@ -47,6 +47,7 @@ class Set(_Command):
     type: Literal["set"]
     name: Name
     value: float | Name | None
+    same_stroke: bool = False
 
 
 class PaintCells(_Command):

@@ -1,7 +1,9 @@
 /** The brushes, and what a stroke of each does to a grid. */
 
 import { find, setPressed, setShown } from "./dom.js";
+import { TeleportStroke } from "./editing/teleporting.js";
 import { onFrame, send } from "./link.js";
+import { complain } from "./notices.js";
 import { stateName } from "./protocol.js";
 
 /**
@@ -38,13 +40,23 @@ export class BrushBar extends HTMLElement {
   }
 }
 
-/** From the button going down to its coming up. */
-export class Stroke {
+/**
+ * A stroke lasts from the button going down to its coming up.
+ * @param {WorldView} view @param {string} brush @param {Point} point
+ * @returns {{moveTo(point: Point): void, finish(point: Point): void}}
+ */
+export function beginStroke(view, brush, point) {
+  return brush === "teleport" ? new TeleportStroke(view, point) : new Stroke(view, brush, point);
+}
+
+class Stroke {
   #view;
   #brush;
   #point;
   /** The cells that it has passed through, in order. @type {number[]} */
   #path = [];
+  /** The columns whose wind it has set. @type {Set<number>} */
+  #blown = new Set();
 
   /** @param {WorldView} view @param {string} brush @param {Point} point */
   constructor(view, brush, point) {
@@ -63,6 +75,8 @@ export class Stroke {
     if (brush === "policy") {
       for (let n = Math.max(done, 1); n < this.#path.length; n++)
         this.#steer(this.#path[n - 1], this.#view.board?.at(this.#path[n]) ?? point);
+    } else if (brush === "wind") {
+      for (const state of states) this.#blow(state);
     } else {
       const painted = brush === "start" ? states.slice(-1) : states;
       send({ type: "paint", states: painted, brush, same_stroke: done > 0 });
@@ -88,6 +102,21 @@ export class Stroke {
       ]);
       if (state !== null && state !== this.#path.at(-1)) this.#path.push(state);
     }
+  }
+
+  /** Give a cell's column the chosen wind. @param {number} state */
+  #blow(state) {
+    const strength = find(document, "[name=wind-strength]", HTMLInputElement);
+    const world = this.#view.frame?.world;
+    if (!world) return;
+    if (!strength.validity.valid)
+      return complain(
+        `A wind's strength is a whole number from −${strength.max} to ${strength.max}.`,
+      );
+    const [column, value] = [state % world.width, strength.valueAsNumber];
+    if (this.#blown.has(column) || (world.wind[column] ?? 0) === value) return;
+    send({ type: "set", name: `wind.${column}`, value, same_stroke: this.#blown.size > 0 });
+    this.#blown.add(column);
   }
 
   /** Make a cell's policy head for a point; its very centre makes it uniform. @param {number} state @param {Point} point */

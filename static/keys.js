@@ -1,6 +1,6 @@
 /** The keyboard, and a presentation clicker. The page lists the keys under "Keys". */
 
-import { Stroke } from "./brushes.js";
+import { beginStroke } from "./brushes.js";
 import { findButton } from "./dom.js";
 import { send } from "./link.js";
 import { stateName } from "./protocol.js";
@@ -56,7 +56,7 @@ export function followKeys(view, brushes) {
     if (key === " " && !within("button")) return () => press("play");
     if (key === "Enter" && within("canvas")) {
       const [brush, point] = [brushes.brush, view.picture?.at(here)];
-      if (brush && point) return () => new Stroke(view, brush, point).finish(point);
+      if (brush && point) return () => beginStroke(view, brush, point).finish(point);
       return () => {
         view.pointAt(here);
         view.card.pin(true);

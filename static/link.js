@@ -16,6 +16,8 @@ let socket;
 let waiting = [];
 /** Commands given before the first connection. @type {string[]} */
 const early = [];
+/** Commands whose sender waits to hear, by id. @type {Map<number, (refusal?: string) => void>} */
+const attempts = new Map();
 let drawnAt = 0;
 let lastCommand = 0;
 let firstCommandOfThisSocket = 1;
@@ -38,6 +40,22 @@ export function send(command) {
   return ++lastCommand;
 }
 
+/**
+ * Sends a command whose refusal the caller will show, in place of the notice board.
+ * @param {Command} command @returns {Promise<void>} settled once a frame reflects it
+ */
+export function attempt(command) {
+  return new Promise((resolve, reject) => {
+    const id = send(command);
+    if (id === 0) return reject(new Error("That could not be sent to the bellmap server."));
+    attempts.set(id, (refusal) => {
+      attempts.delete(id);
+      if (refusal === undefined) resolve();
+      else reject(new Error(refusal));
+    });
+  });
+}
+
 /** Whether a command is done with by the time of a frame. @param {Frame} frame @param {number} id */
 export function reflects(frame, id) {
   return frame.command >= id || id < firstCommandOfThisSocket;
@@ -58,6 +76,7 @@ export function connect() {
   };
   socket.onclose = () => {
     waiting = [];
+    for (const settle of attempts.values()) settle("The bellmap server is not answering.");
     document.body.classList.add("offline");
     announce("The bellmap server is not answering. This page will reconnect when it is back.");
     setTimeout(connect, RETRY_MS);
@@ -66,7 +85,7 @@ export function connect() {
 
 /** @param {Message} message */
 function hear(message) {
-  if (message.type === "error") return complain(message.message);
+  if (message.type === "error") return (attempts.get(message.id) ?? complain)(message.message);
   sessionStorage.setItem("session", message.session);
   firstCommandOfThisSocket = lastCommand + 1;
   document.body.classList.remove("offline");
@@ -83,4 +102,5 @@ function draw() {
   if (frame.moving && !reflects(frame, lastCommand) && now < drawnAt + LONGEST_SKIP_MS) return;
   drawnAt = now;
   for (const listener of listeners) listener(frame);
+  for (const [id, settle] of attempts) if (frame.command >= id) settle();
 }

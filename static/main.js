@@ -6,6 +6,12 @@ import { CellCard } from "./cell-card.js";
 import { CurvePanel } from "./curve-panel.js";
 import { find, findButton } from "./dom.js";
 import { DriveBar } from "./drive-bar.js";
+import { followDrops } from "./editing/dropping.js";
+import { GridControls } from "./editing/grid-controls.js";
+import { ImportPreview } from "./editing/import-preview.js";
+import { TransitionTable } from "./editing/transition-table.js";
+import { WorldEditor } from "./editing/world-editor.js";
+import { WorldPicker } from "./editing/world-picker.js";
 import { followKeys } from "./keys.js";
 import { connect, onFrame } from "./link.js";
 import { announce } from "./notices.js";
@@ -34,11 +40,17 @@ customElements.define("run-picker", RunPicker);
 customElements.define("setting-row", SettingRow);
 customElements.define("transport-bar", TransportBar);
 customElements.define("update-panel", UpdatePanel);
+customElements.define("grid-controls", GridControls);
+customElements.define("transition-table", TransitionTable); // before the editor that holds it
+customElements.define("world-editor", WorldEditor);
+customElements.define("import-preview", ImportPreview); // before the picker that leads to it
+customElements.define("world-picker", WorldPicker);
 
 const view = find(document, "world-view", WorldView);
 const brushes = find(document, "brush-bar", BrushBar);
 followPointer(view, brushes);
 followKeys(view, brushes);
+followDrops(find(document, "import-preview", ImportPreview));
 
 const more = findButton(document, "more");
 more.onclick = () => {

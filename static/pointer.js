@@ -1,6 +1,6 @@
 /** What the mouse or a finger does on the world: inspect, edit, paint, pan, or carry the agent. */
 
-import { Stroke } from "./brushes.js";
+import { beginStroke } from "./brushes.js";
 import { send } from "./link.js";
 
 /**
@@ -16,7 +16,7 @@ export function followPointer(view, brushes) {
   const { canvas, card } = view;
   /** Where the button went down or, while panning, where the pointer last was. @type {Point | null} */
   let held = null;
-  /** @type {Stroke | null} */
+  /** @type {ReturnType<typeof beginStroke> | null} */
   let stroke = null;
   let panning = false;
 
@@ -31,7 +31,7 @@ export function followPointer(view, brushes) {
     if (event.button !== 0) return;
     canvas.setPointerCapture(event.pointerId);
     held = pointOf(event);
-    if (brushes.brush) stroke = new Stroke(view, brushes.brush, held);
+    if (brushes.brush) stroke = beginStroke(view, brushes.brush, held);
   };
 
   canvas.onpointermove = (event) => {
@@ -88,5 +88,9 @@ export function followPointer(view, brushes) {
   );
 
   card.addEventListener("close", () => view.pointAt(null));
-  brushes.addEventListener("choose", () => card.close());
+  brushes.addEventListener("choose", () => {
+    view.anchor = null;
+    view.redraw();
+    card.close();
+  });
 }

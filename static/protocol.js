@@ -8,7 +8,7 @@
  * @typedef {{type: "step" | "episode" | "phase" | "play" | "pause" | "reset" | "earlier"
  *     | "reveal" | "undo" | "redo" | "accept"}
  *   | {type: "speed", speed: number | null}
- *   | {type: "set", name: string, value: number | string | null}
+ *   | {type: "set", name: string, value: number | string | null, same_stroke?: boolean}
  *   | {type: "paint", states: number[], brush: string, same_stroke?: boolean}
  *   | {type: "resize", height: number, width: number}
  *   | {type: "transitions", rows: string[][], start: string | null}
@@ -23,7 +23,7 @@
  * @typedef {{pair: number, state: number, slot: number, name: string,
  *   at: [number, number]}} ActionNode
  * @typedef {{pair: number, to: number | null, probability: number, reward: number,
- *   noise: number}} Edge
+ *   noise: number, end: [number, number] | null}} Edge
  * @typedef {{states: [number, number][], actions: ActionNode[], edges: Edge[]}} Drawing
  * @typedef {{name: string, teaches: string, picture: "grid" | "graph" | "arms" | "chart",
  *   states: number, actions: string[], continuing: boolean, first: number, stop: number,

@@ -2,6 +2,8 @@
 
 import { CellCard } from "./cell-card.js";
 import { find, findButton, setShown } from "./dom.js";
+import { drawAnchor } from "./editing/teleporting.js";
+import { Pager } from "./graph/pager.js";
 import { Board } from "./grid/board.js";
 import { Camera } from "./grid/camera.js";
 import { onFrame, send } from "./link.js";
@@ -26,7 +28,10 @@ export class WorldView extends HTMLElement {
   cursor = null;
   /** Where the agent is while it is being dragged. @type {Point | null} */
   carried = null;
+  /** The cell that a teleport will leave from, until it has a target. @type {number | null} */
+  anchor = null;
   #zoomBar = find(this, ".zoom", HTMLElement);
+  #pager = new Pager(this);
   #camera = new Camera();
   #motion = new Motion();
   #size = { width: 0, height: 0 };
@@ -103,6 +108,7 @@ export class WorldView extends HTMLElement {
 
   /** @param {Frame} frame */
   #beginRun({ world }) {
+    this.anchor = null;
     this.card.unpin();
     this.pointAt(null);
     const before = this.frame?.world;
@@ -121,19 +127,18 @@ export class WorldView extends HTMLElement {
     this.#lay();
     const { frame, picture, board, cursor, carried } = this;
     if (!frame || !picture) return;
-    const progress = this.#motion.progress(frame);
-    picture.draw(new Pen(this.canvas, this.#size.width, this.#size.height), {
-      cursor,
-      carried,
-      progress,
-    });
+    const [progress, revealing] = [this.#motion.progress(frame), this.#motion.revealing];
+    const pen = new Pen(this.canvas, this.#size.width, this.#size.height);
+    picture.draw(pen, { cursor, carried, progress, revealing });
+    drawAnchor(pen, this);
     this.card.show(frame, picture, this.#size);
     this.style.setProperty("--shape", String(picture.shape));
     this.classList.toggle("zoomed", this.zoomed);
     setShown(this.#zoomBar, board !== undefined && (this.zoomed || Camera.suits(board)));
+    this.#pager.show(frame);
     if (board) this.#camera.report(board, frame);
     const where = frame.position ? ` The agent is in ${frame.position.name}.` : "";
     this.canvas.ariaLabel = `${frame.world.name}.${where}`;
-    if (progress !== null) this.redraw();
+    if (progress !== null || revealing !== null) this.redraw();
   }
 }

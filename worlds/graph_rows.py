@@ -92,15 +92,19 @@ def usual_order(names: Iterable[str]) -> list[str]:
 
 def with_rows(world: Graph, typed: Iterable[Sequence[str]], start: str | None) -> Graph:
     """The world with a table that someone has typed. Blank rows and blank noise are let be."""
-    rows = []
+    rows, numbers = [], []
     for number, cells in enumerate(typed, 1):
         try:
             if any(map(str.strip, cells)):
                 rows.append(read_row([*cells[:5], *filter(str.strip, cells[5:])]))
+                numbers.append(number)
         except InputError as error:
             raise InputError(f"row {number}: {error}") from None
     before = {world.names[state]: float(world.start[state]) for state in world.table.starts}
-    made = graph_of(world.name, rows, {start.strip(): 1.0} if start else before)
+    try:
+        made = graph_of(world.name, rows, {start.strip(): 1.0} if start else before)
+    except TransitionError as error:
+        raise InputError(f"row {numbers[error.row]}: {error}") from None
     parts = {name: getattr(made, name) for name in ("names", "actions", "transitions", "start")}
     return replace(world, **parts).checked()
 

@@ -59,12 +59,28 @@ class Screen:
 
     def choose(self, menu, name):
         before = self.page.evaluate("drawn.run")
-        self.page.select_option(f"select[name={menu}]", name)
+        if menu == "world":
+            self.page.click("button[name=world]")
+            self.page.click(f"button[name=catalog][value={name}]")
+        else:
+            self.page.select_option(f"select[name={menu}]", name)
         self.wait_for(f"drawn.run !== {before} && !drawn.compiling")
 
-    def open_file(self, name, text):
-        file = {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
-        self.page.set_input_files("input[type=file]", file)
+    def offer_file(self, name, content):
+        """Choose a file, and stop at its preview."""
+        content = content.encode() if isinstance(content, str) else content
+        self.page.click("button[name=world]")
+        with self.page.expect_file_chooser() as chooser:
+            self.click("Choose a file…")
+        chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": content})
+
+    def open_file(self, name, content):
+        """A file that is refused leaves its preview open, with the reason in `error`."""
+        self.offer_file(name, content)
+        expect(self.page.locator("import-preview")).not_to_have_attribute("data-state", "reading")
+        if self.button("Open").is_enabled():
+            self.click("Open")
+            expect(self.page.locator("dialog[open]")).to_have_count(0)
 
     def play_flat_out(self):
         speed = self.page.locator("input[name=speed]")
