@@ -15,7 +15,7 @@ from .table import Check, Figure, Row, Target
 
 SIDE = 500
 SECONDS = 3
-MOVES_A_SLIDER = 6
+MOVES_A_SLIDER = 4
 MOST_NOTCHES = 80
 ROWS_WHEN_ZOOMED = 56
 """Of which the page asks for about 24 beyond those in sight."""

@@ -19,11 +19,11 @@ import bellmap
 
 from .table import Check, Figure, Peer, Row, Target
 
-SIDES = (32, 100)
+ROUNDS_BY_SIDE = {32: 5, 100: 1}
+"""The small lake takes too few milliseconds to trust one timing."""
 FROZEN_SHARES = (0.8, 0.9)
 """Gymnasium's default, in which values die away near the goal, and one in which they carry."""
 SEEDS = 3
-ROUNDS = 3
 GAMMA, TOLERANCE = 0.99, 1e-8
 AGREEMENT = 2 * TOLERANCE * GAMMA / (1 - GAMMA)
 """Stopping at that tolerance leaves each side within half of this of the truth."""
@@ -42,8 +42,8 @@ SOLVERS: dict[str, Solver] = {
 
 
 def measure(scale: float) -> Iterator[Row]:
-    python, rounds, gap = _peer_python(), max(1, round(ROUNDS * scale)), 0.0
-    for side in SIDES:
+    python, gap = _peer_python(), 0.0
+    for side, rounds in ROUNDS_BY_SIDE.items():
         for share in FROZEN_SHARES:
             seconds = dict.fromkeys([PEER, *SOLVERS], 0.0)
             for seed in (seeds := range(max(2, round(SEEDS * scale)))):
