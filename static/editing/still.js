@@ -36,6 +36,12 @@ export class Still {
     const scale = Math.max(1, LEAST_WIDTH[frame.world.picture] / clientWidth);
     const [width, height] = [scale * clientWidth, scale * clientHeight];
     const scene = { cursor: null, carried: null, progress: null };
-    pictureOf(frame, width, height).draw(new Pen(this.#canvas, width, height), scene);
+    const large = document.createElement("canvas");
+    pictureOf(frame, width, height).draw(new Pen(large, width, height), scene);
+    // Left to CSS, the shrinking would skip pixels, and thin lines with them.
+    [this.#canvas.width, this.#canvas.height] = [large.width / scale, large.height / scale];
+    const context = /** @type {CanvasRenderingContext2D} */ (this.#canvas.getContext("2d"));
+    context.imageSmoothingQuality = "high";
+    context.drawImage(large, 0, 0, this.#canvas.width, this.#canvas.height);
   }
 }

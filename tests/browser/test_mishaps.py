@@ -47,7 +47,7 @@ def test_a_broken_file_names_its_line_and_the_run_goes_on(screen):
     screen.click("Step")
     screen.open_file("mine.toml", 'map = """\nS . .\n. X G\n"""')
     expect(screen.error).to_contain_text("mine.toml, line 3")
-    screen.click("Step")
+    screen.click("Cancel", "Step")
     expect(screen.steps).to_have_text("2")
 
 

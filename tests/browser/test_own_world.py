@@ -3,6 +3,7 @@
 import tomllib
 from pathlib import Path
 
+import httpx
 import pytest
 from playwright.sync_api import expect
 
@@ -151,6 +152,23 @@ def test_a_slow_file_shows_progress_and_never_beats_a_later_one(screen):
     drop(screen, "quick.txt", "S G")
     expect(screen.button("Open")).to_be_enabled()
     held[0].fulfill(json={"name": "slow", "notes": ["late"]})
+    screen.click("Open")
+    screen.wait_for("drawn.world.name === 'quick'")
+
+
+def test_an_upload_that_ends_late_is_not_the_one_that_opens(screen, server):
+    key = screen.page.evaluate("sessionStorage.getItem('session')")
+
+    def slowly():
+        yield b"S . . "
+        screen.page.wait_for_timeout(300)
+        drop(screen, "quick.txt", "S G")
+        expect(screen.button("Open")).to_be_enabled()
+        yield b". G"
+
+    with httpx.Client(base_url=server.url, trust_env=False) as client:
+        query = {"session": key, "filename": "slow.txt"}
+        assert client.post("offer", params=query, content=slowly()).status_code == 400
     screen.click("Open")
     screen.wait_for("drawn.world.name === 'quick'")
 
