@@ -1,5 +1,6 @@
 """A run's curves, in memory that stays bounded however long the run."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
 
@@ -42,11 +43,12 @@ class Series(Generic[P]):
         self._limit, self._merge = limit, merge
 
     def add(self, point: P) -> None:
-        if self.points and self.points[-1].step == point.step:
-            point = self._merge(self.points.pop(), point)
-        self.points.append(point)
+        place = bisect_left(self.points, point.step, key=lambda each: each.step)
+        if place < len(self.points) and self.points[place].step == point.step:
+            point = self._merge(self.points.pop(place), point)
+        self.points.insert(place, point)
         if len(self.points) > self._limit:
-            width = 2 * point.step / self._limit
+            width = 2 * self.points[-1].step / self._limit
             merged: dict[int, P] = {}
             for each in self.points:
                 slot = int(-(-each.step // width))
@@ -58,6 +60,11 @@ class Curves:
     def __init__(self) -> None:
         self.checks = Series[Check](400, lambda earlier, later: later)
         self.marks = Series[Mark](120, _merge_marks)
+
+    def cut(self, step: int) -> None:
+        """Forget what came after this step."""
+        self.checks.points = [check for check in self.checks.points if check.step <= step]
+        self.marks.points = [mark for mark in self.marks.points if mark.step <= step]
 
     def mark(self, run: Run, edit: Edit) -> None:
         """Note an edit that has just been made. Moves by hand are steps, and get no mark."""

@@ -1,7 +1,7 @@
 """A run of a method that learns from experience."""
 
 from contextlib import suppress
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -19,11 +19,12 @@ from ..worlds.table import Floats
 from ..worlds.world import World
 from .edits import Edit, Move, Paint, Place, Replace
 from .learned import Learned
-from .run import ENDLESS, Run, Stretch, carried, same_pairs
+from .run import ENDLESS, Run, Stretch, arrays_in, carried, same_pairs
 from .setup import Setup
 
 LAP = 100
 """The steps that count as an episode of a continuing task."""
+UNWATCHED = Stretch()
 
 
 class LearnerRun(Run):
@@ -42,6 +43,8 @@ class LearnerRun(Run):
         # Separate streams: what the agent draws never shifts what the world draws.
         seeded = np.random.Generator(np.random.SFC64(int(setup.own["seed"])))
         self._agent_rng, self._world_rng = seeded.spawn(2)
+
+    def begin(self) -> None:
         self._begin_episode()
         self._make_changes()
 
@@ -73,9 +76,9 @@ class LearnerRun(Run):
         steps, episodes = self.steps + stretch.steps, self.episodes + stretch.episodes
         while True:
             due = self._changes_due[0].step if self._changes_due else steps
-            self._call(min(steps, due), episodes)
+            self._call(min(steps, due), episodes, watch=stretch)
             self._make_changes()
-            if self.steps >= steps or self.episodes >= episodes:
+            if self.steps >= steps or self.episodes >= episodes or self.noticed:
                 return
 
     def policy(self, learned: Learned) -> Floats:
@@ -85,6 +88,46 @@ class LearnerRun(Run):
         agent = self.agent._replace(values=learned.values, policy=chances, memory=())
         weigh_all_actions(agent, self._settings())
         return chances
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        arrays = dict(arrays_in(self.agent))
+        del arrays["first_pair"], arrays["policy"]  # the world's, and only room to work in
+        return arrays
+
+    def used(self, name: str) -> int | None:
+        if name == "history.returns":
+            return self.episodes
+        if name != "memory.pending.steps":
+            return None
+        # Monte Carlo's ring is far longer than most episodes.
+        waiting = self.agent.memory.pending.waiting[0]["stop"]
+        return int(max(waiting, self.history.updates["stop_step"].max()))
+
+    def changed_itself(self, since: dict[str, Any]) -> bool:
+        return since["changes_due"] != len(self._changes_due)
+
+    def facts(self) -> dict[str, Any]:
+        states = (rng.bit_generator.state for rng in (self._agent_rng, self._world_rng))
+        return {
+            "generators": [state["state"]["state"].tolist() for state in states],
+            "steps_at_last_move": self.steps_at_last_move,
+            "steps_forgotten": self.steps_forgotten,
+            "changes_due": len(self._changes_due),
+            "changes_made": self.changes_made.copy(),
+            "changed": list(self._changed.items()),
+            "overruled": sorted(self.overruled),
+        }
+
+    def take_facts(self, facts: dict[str, Any]) -> None:
+        for rng, words in zip((self._agent_rng, self._world_rng), facts["generators"], strict=True):
+            state = {"state": {"state": np.array(words, np.uint64)}}
+            rng.bit_generator.state = {**rng.bit_generator.state, **state}
+        self.steps_at_last_move = facts["steps_at_last_move"]
+        self.steps_forgotten = facts["steps_forgotten"]
+        changes = self.first_setup.world.changes if isinstance(self.first_setup.world, Grid) else ()
+        self._changes_due = list(changes[len(changes) - facts["changes_due"] :])
+        self.changes_made = [(step, episode) for step, episode in facts["changes_made"]]
+        self._changed, self.overruled = dict(facts["changed"]), frozenset(facts["overruled"])
 
     def next_setup(self) -> Setup:
         if not self.changes_made:
@@ -159,13 +202,15 @@ class LearnerRun(Run):
             Settings(world.table.rewards, world.continuing, 0), self.setup.settings, limited
         )
 
-    def _call(self, steps: int, episodes: int, forced_pair: int = NONE, cut: bool = False) -> None:
+    def _call(self, steps: int, episodes: int, forced_pair: int = NONE, cut: bool = False, watch: Stretch = UNWATCHED) -> None:
         setup, agent = self.setup, self.agent
         agent = agent._replace(memory=filled(agent.memory, setup.method.settings, setup.values))
         if setup.method.seeks == "policy":
             agent = agent._replace(policy=setup.policy)
-        job = Job(self.world.table, agent, self._settings(), steps, episodes, forced_pair, cut)
+        best = np.zeros(0, np.bool_) if watch.watched_best is None else watch.watched_best
+        job = Job(self.world.table, agent, self._settings(), steps, episodes, forced_pair, cut, watch.watched_state, best)
         setup.method.advance(job, self._agent_rng, self._world_rng)
+        self.noticed, self.now["noticed"] = bool(self.now["noticed"]), False
         if self.now["diverged"] and not cut:
             self.now["diverged"] = False
             raise InputError("the values diverged; start again with a lower α or replacing traces")

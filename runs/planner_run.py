@@ -1,5 +1,7 @@
 """A run of a method that plans with the world's model. Its step is one backup."""
 
+from typing import Any
+
 import numpy as np
 
 from ..agents.planning.plan import IN_PLACE, Job, Settings, new_plan
@@ -9,7 +11,7 @@ from ..worlds.settings import filled
 from ..worlds.table import Floats
 from .edits import Edit, Move, Place
 from .learned import Learned
-from .run import Run, Stretch, carried, same_pairs
+from .run import Run, Stretch, arrays_in, carried, same_pairs
 from .setup import Setup
 
 MOST_SLACK = 2e-7
@@ -71,8 +73,18 @@ class PlannerRun(Run):
             self.latest_setup = setup
 
     def shelve(self) -> None:
+        stands = self.latest_setup is self.setup
         super().shelve()
-        self.latest_setup = self.latest_setup and self.latest_setup.bare()
+        self.latest_setup = self.setup if stands else None
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        return dict(arrays_in(self.plan))
+
+    def facts(self) -> dict[str, Any]:
+        return {"backup_stands": self.latest_setup is self.setup}
+
+    def take_facts(self, facts: dict[str, Any]) -> None:
+        self.latest_setup = self.setup if facts["backup_stands"] else None
 
     def learned(self) -> Learned:
         held = self.plan.policy.copy() if self.setup.method.improves else None

@@ -1,13 +1,13 @@
 """A run: a setup, and the edits made to it. Nothing else decides its result."""
 
-import copy
 from abc import ABC, abstractmethod
-from typing import NamedTuple, Self
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..worlds.errors import InputError
-from ..worlds.table import Floats, OutcomeTable
+from ..worlds.table import Flags, Floats, OutcomeTable
 from ..worlds.world import World
 from .edits import Edit, Replace, SetValue
 from .learned import Learned
@@ -30,6 +30,13 @@ class Stretch(NamedTuple):
     episodes: int = ENDLESS
     phases: int = ENDLESS
     until_settled: bool = False
+    watched_state: int = -1
+    """A learner stops, and has `noticed`, on entering this state."""
+    watched_best: Flags | None = None
+    """The same, as soon as its best actions are not these."""
+
+
+COUNTS = Stretch._fields[:3]
 
 
 class Run(ABC):
@@ -38,6 +45,7 @@ class Run(ABC):
         self.edits: list[Made] = []
         self.overruled = frozenset[int]()
         """The cells that someone has painted since the world last changed them itself."""
+        self.noticed = False
 
     @property
     def world(self) -> World:
@@ -52,12 +60,22 @@ class Run(ABC):
         return int(self.now["episodes"])
 
     @property
+    def phases(self) -> int:
+        return 0
+
+    @property
     def settled(self) -> bool:
         """Whether more steps would change nothing."""
         return False
 
     def advance(self, steps: int = ENDLESS, episodes: int = ENDLESS) -> None:
         self.cover(Stretch(steps, episodes))
+
+    def counts_after(self, stretch: Stretch) -> dict[str, int]:
+        return {name: getattr(self, name) + getattr(stretch, name) for name in COUNTS}
+
+    def counts_left(self, until: dict[str, int]) -> dict[str, Any]:
+        return {name: count - getattr(self, name) for name, count in until.items()}
 
     def can_take(self, edit: Edit) -> bool:
         """False for an edit that needs a new run."""
@@ -93,11 +111,26 @@ class Run(ABC):
     def learned(self) -> Learned:
         return Learned(self.setup, self.steps, self.values.copy())
 
-    def copy(self) -> Self:
-        """An independent run that is, so far, the same as this one."""
-        setups = [each for each in vars(self).values() if isinstance(each, Setup)]
-        shared = *setups, *self.edits  # none of these ever changes
-        return copy.deepcopy(self, {id(each): each for each in shared})
+    def begin(self) -> None:  # noqa: B027
+        """Do whatever comes before the first step."""
+
+    def used(self, name: str) -> int | None:
+        """How much of one of its `arrays` matters, where that is not all."""
+        return None
+
+    def changed_itself(self, since: dict[str, Any]) -> bool:
+        """Whether the world's own changes differ between these `facts` and now."""
+        return False
+
+    @abstractmethod
+    def arrays(self) -> dict[str, np.ndarray]:
+        """Its mutable arrays themselves. With its `facts` and its setup, they are all its state."""
+
+    @abstractmethod
+    def facts(self) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def take_facts(self, facts: dict[str, Any]) -> None: ...
 
     @property
     @abstractmethod
@@ -122,6 +155,15 @@ class Run(ABC):
 
     @abstractmethod
     def _take(self, edit: Edit) -> None: ...
+
+
+def arrays_in(fields: tuple, path: str = "") -> Iterator[tuple[str, np.ndarray]]:
+    """Every array in some nested named tuples, by its dotted name."""
+    for name, value in zip(getattr(fields, "_fields", ()), fields, strict=True):
+        if isinstance(value, np.ndarray):
+            yield path + name, np.asarray(value)
+        elif isinstance(value, tuple):
+            yield from arrays_in(value, f"{path}{name}.")
 
 
 def same_pairs(old: OutcomeTable, new: OutcomeTable) -> bool:

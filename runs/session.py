@@ -1,94 +1,63 @@
-"""One person's work: the run on screen, the runs before it, and how they are looking at it."""
+"""One person's work: the runs on screen, the runs before them, and how they are looking at it."""
 
 import copy
-import math
-import secrets
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
 from typing import Self
 
 from ..agents.method import Method
 from ..worlds.errors import InputError
 from ..worlds.world import World
-from .curves import Curves
-from .edits import Edit, Move
-from .examiner import Examiner
-from .learned import Learned
+from .edits import Edit, Move, Place, SetValue
+from .lane import Lane
 from .look import Look
-from .playback import Playback
-from .run import Run, same_pairs
+from .run import Run
 from .setup import Setup
-from .starting import start_run
+from .timeline import Timeline
+from .transport import Transport
 from .undoing import Versions, changes_layout
 
 EARLIER_RUNS_KEPT = 8
-
-
-@dataclass
-class Attempt:
-    run: Run
-    curves: Curves = field(default_factory=Curves)
-    number: int = field(default_factory=lambda: secrets.randbits(48) + 1)
-    """Tells a page that it has a different run, even from a restarted server."""
-
-    @property
-    def has_work(self) -> bool:
-        return bool(self.run.steps or self.run.edits)
+MOST_LANES = 4
 
 
 class Session:
     def __init__(self, setup: Setup, wake: Callable[[], None]) -> None:
-        self.current = Attempt(start_run(setup))
-        self.earlier: deque[Attempt] = deque()
+        self.wake = wake
+        self.lanes = [Lane(Timeline(setup), wake)]
+        self.chosen = 0
+        """The lane whose settings and arithmetic are on show. The others keep in step with it."""
+        self.earlier: deque[list[Lane]] = deque()
         self.versions = Versions()
-        self.playback = Playback()
-        self.examiner = Examiner(wake)
+        self.transport = Transport(self)
         self.look = Look().adapted(None, setup)
         self.offered: World | None = None
         """A world that has been read from a file, and waits to be accepted."""
-        self._wake = wake
-        self._before_results: Learned | None = None
+
+    @property
+    def current(self) -> Lane:
+        return self.lanes[self.chosen]
 
     @property
     def run(self) -> Run:
         return self.current.run
 
     @property
-    def withheld(self) -> bool:
-        """Whether the latest results are being kept from the class."""
-        return self.look.hide_results and self._before_results is not None
-
-    @property
     def has_work(self) -> bool:
-        return self.current.has_work or bool(self.earlier or self.versions.earlier)
+        return _any_work(self.lanes) or bool(self.earlier or self.versions.earlier)
 
-    def shown(self) -> Learned:
-        """What the class may see: while results are withheld, the table from before them."""
-        if self._before_results and self.withheld:
-            return replace(self._before_results, setup=self.run.setup)
-        return self.run.learned()
+    def look_at(self, look: Look) -> None:
+        self.look = look.fitting(self.run.setup)
+        if any(not look.fitting(lane.run.setup).blind for lane in self.lanes):
+            self.look = replace(self.look, blind=False)
+        if not look.hide_results:
+            self.reveal()
 
     def reveal(self) -> None:
-        self._before_results = None
-
-    def step(self) -> None:
-        self.playback.pause()
-        with self._withholding():
-            self.run.advance(1)
-
-    def play_on(self) -> float:
-        """Give the playback a turn. Returns the seconds until it wants another."""
-        if not self.playback.moving:
-            return math.inf
-        with self._withholding():
-            return self.playback.turn(self.run)
-
-    def examine(self) -> float:
-        """Keep the exact answer and the curves current. Returns the seconds until more is due."""
-        moment = self.run.steps, self.run.updates, self.withheld
-        return self.examiner.keep_up(self.run, self.current.curves.checks, self.shown, moment)
+        for lane in self.lanes:
+            lane.before_results = None
 
     def edit(self, edit: Edit, same_stroke: bool = False) -> None:
         """Make an edit. All of one stroke of a brush is undone together."""
@@ -102,13 +71,16 @@ class Session:
         self._make(self.versions.step(self.run.version(), back))
 
     def reset(self) -> None:
-        self._begin(self.run.next_setup())
+        self._begin(self._next_setups())
 
     def switch_method(self, method: Method) -> None:
-        self._begin(self.run.next_setup().with_method(method))
+        setups = self._next_setups()
+        setups[self.chosen] = setups[self.chosen].with_method(method)
+        self._begin(setups)
 
     def switch_world(self, world: World) -> None:
-        self._begin(Setup.of(world.bare(), self.run.setup.method))
+        bare = world.bare()
+        self._begin([Setup.of(bare, lane.run.setup.method) for lane in self.lanes])
         self.versions = Versions()
 
     def accept(self) -> None:
@@ -117,67 +89,119 @@ class Session:
         self.switch_world(self.offered)
         self.offered = None
 
+    def open(self, lanes: list[Lane]) -> None:
+        """Show runs that have been stored, or sent by someone."""
+        self._show(lanes, self.earlier.append)
+        self.versions = Versions()
+
     def go_back(self) -> None:
         """Return to the latest earlier run. Doing so again and again visits each in turn."""
         if not self.earlier:
             raise InputError("there is no earlier run")
-        self._show(self.earlier.pop(), keep=self.earlier.appendleft)
+        self._show(self.earlier.pop(), self.earlier.appendleft)
         self.versions = Versions()
+
+    def compare(self, methods: Iterable[Method], keep: bool) -> None:
+        """Begin again with these agents side by side, beside those on screen or in their place."""
+        setups = self._next_setups()
+        self._begin(setups * keep + [setups[self.chosen].with_method(each) for each in methods])
+
+    def can_compare_earlier(self) -> bool:
+        return bool(self.earlier) and self.earlier[-1][0].run.world.has_states_of(self.run.world)
+
+    def compare_earlier(self) -> None:
+        """Put the latest earlier run, such as the future that a branch left, beside these."""
+        if not self.can_compare_earlier():
+            raise InputError("there is no earlier run on this world")
+        _check_count(len(self.lanes) + len(self.earlier[-1]))
+        self.lanes = self.lanes + self.earlier.pop()
+        self.look_at(self.look)
+
+    def choose(self, index: int) -> None:
+        self.chosen = self._checked(index)
+        self.look_at(self.look)
+
+    def close_lane(self, index: int) -> None:
+        if len(self.lanes) == 1:
+            raise InputError("the only run on screen cannot be closed")
+        current, closed = self.current, self.lanes.pop(self._checked(index))
+        self._shelve([closed], self.earlier.append)
+        self.choose(0 if closed is current else self.lanes.index(current))
 
     def copy(self) -> Self:
         twin = copy.copy(self)
-        twin.current, *earlier = (
-            Attempt(attempt.run.copy(), copy.deepcopy(attempt.curves))
-            for attempt in (self.current, *self.earlier)
-        )
+        twin.lanes, *earlier = ([lane.copy() for lane in each] for each in (self.lanes, *self.earlier))
         twin.earlier, twin.versions = deque(earlier), Versions()
         twin.versions.earlier += self.versions.earlier
         twin.versions.later += self.versions.later
-        twin.playback, twin.examiner = copy.deepcopy(self.playback), Examiner(self._wake)
+        twin.transport = self.transport.copy(twin)
         return twin
 
     def _make(self, edit: Edit) -> None:
+        """An edit to the world reaches every lane; one to the agent, only the chosen lane."""
+        setup = self.run.setup
+        own = isinstance(edit, SetValue) and setup.declaration(edit.name) not in setup.world.settings
+        others = [n for n in range(len(self.lanes)) if n != self.chosen]
+        others *= not (own or isinstance(edit, Move | Place))
         if not self.run.can_take(edit):
-            self._begin(self.run.next_setup().edited(edit))
+            setups = self._next_setups()
+            for n in self.chosen, *others:
+                setups[n] = setups[n].edited(edit)
+            self._begin(setups)
             return
-        with self._withholding():
-            self.run.apply(edit)
-        self.current.curves.mark(self.run, edit)
+        self.transport.gather()
+        futures = self._apply(self.chosen, edit)
+        for n in others:
+            with suppress(InputError):  # a branch's world may differ
+                futures += self._apply(n, edit)
+        self._shelve(futures, self.earlier.append)
         if isinstance(edit, Move):
-            self.playback.pause()
+            self.transport.playback.pause()
 
-    def _begin(self, setup: Setup) -> None:
-        self._show(Attempt(start_run(setup)), keep=self.earlier.append)
+    def _apply(self, index: int, edit: Edit) -> list[Lane]:
+        """In the past this starts a branch, and returns the lane that holds the old future."""
+        old = self.lanes[index]
+        lane = old.branch() if old.timeline.in_the_past else old
+        with lane.withholding(self.look.hide_results):
+            lane.timeline.apply(edit)
+        self.lanes[index] = lane
+        return [] if lane is old else [old]
 
-    def _show(self, attempt: Attempt, keep: Callable[[Attempt], None]) -> None:
+    def _next_setups(self) -> list[Setup]:
+        return [lane.run.next_setup() for lane in self.lanes]
+
+    def _begin(self, setups: list[Setup]) -> None:
+        _check_count(len(setups))
+        self._show([Lane(Timeline(setup), self.wake) for setup in setups], self.earlier.append)
+
+    def _show(self, lanes: list[Lane], keep: Callable[[list[Lane]], None]) -> None:
         before = self.run.setup
         # A world that someone has shaped is work too, even if nothing has run on it.
-        if self.current.has_work or (
-            self.versions.earlier and attempt.run.world.name != before.world.name
-        ):
-            self.run.shelve()
-            keep(self.current)
+        shaped = bool(self.versions.earlier) and lanes[0].run.world.name != before.world.name
+        self._shelve(self.lanes, keep, shaped)
+        self.lanes, self.chosen = lanes, min(self.chosen, len(lanes) - 1)
+        self.transport.start_over()
+        self.look_at(self.look.adapted(before, self.run.setup))
+
+    def _shelve(self, lanes: list[Lane], keep: Callable[[list[Lane]], None], anyway: bool = False) -> None:
+        for lane in lanes:
+            lane.shelve()
+        if anyway or _any_work(lanes):
+            keep(lanes)
         if len(self.earlier) > EARLIER_RUNS_KEPT:
             # The oldest goes, but one that has learned never goes before one that has not.
-            self.earlier.remove(min(self.earlier, key=lambda each: each.run.steps > 0))
-        self.current = attempt
-        self.playback.pause()
-        self.reveal()
-        self.look = self.look.adapted(before, self.run.setup)
+            self.earlier.remove(min(self.earlier, key=lambda each: each[0].timeline.length > 0))
 
-    @contextmanager
-    def _withholding(self) -> Iterator[None]:
-        """Wraps whatever may update the table."""
-        run = self.run
-        before = run.learned() if self.look.hide_results else None
-        steps, updates = run.steps, run.updates
-        yield
-        if run.updates != updates:
-            self._before_results = before
-        elif run.steps != steps:
-            self.reveal()
-        # What was kept by pair cannot be drawn once the pairs have other numbers.
-        kept = self._before_results
-        by_pair = kept and (run.setup.learns_q or kept.held_policy is not None)
-        if kept and by_pair and not same_pairs(kept.setup.world.table, run.world.table):
-            self.reveal()
+    def _checked(self, index: int) -> int:
+        if not 0 <= index < len(self.lanes):
+            raise InputError(f"there is no run number {index + 1} on screen")
+        return index
+
+
+def _any_work(lanes: list[Lane]) -> bool:
+    return any(lane.has_work for lane in lanes)
+
+
+def _check_count(lanes: int) -> None:
+    if not 0 < lanes <= MOST_LANES:
+        raise InputError(f"from 1 to {MOST_LANES} runs fit side by side")

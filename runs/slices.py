@@ -1,8 +1,21 @@
 """Cuts learning into slices of about equal time, between which other things can happen."""
 
 import time
+from typing import Protocol
 
 from .run import Run, Stretch
+
+
+class Player(Protocol):
+    """Whatever takes a run forward: a timeline, or something that watches one."""
+
+    @property
+    def run(self) -> Run: ...
+
+    @property
+    def in_the_past(self) -> bool: ...
+
+    def cover(self, stretch: Stretch) -> None: ...
 
 
 class Slicer:
@@ -10,10 +23,11 @@ class Slicer:
         self._seconds = seconds
         self._size = 200
 
-    def advance(self, run: Run, stretch: Stretch) -> None:
+    def advance(self, player: Run | Player, stretch: Stretch) -> None:
         """Do one slice of this stretch."""
+        run = player if isinstance(player, Run) else player.run
         before, began = run.steps, time.perf_counter()
-        run.cover(stretch._replace(steps=min(stretch.steps, self._size)))
-        if run.steps - before == self._size:
-            took = max(time.perf_counter() - began, 1e-6)
-            self._size = max(1, int(self._size * min(self._seconds / took, 4)))
+        player.cover(stretch._replace(steps=min(stretch.steps, self._size)))
+        done, took = run.steps - before, max(time.perf_counter() - began, 1e-6)
+        if done == self._size:
+            self._size = max(1, int(done * min(self._seconds / took, 4)))

@@ -21,6 +21,12 @@ _compiler = ThreadPoolExecutor(1, "compiler")
 
 
 def start_run(setup: Setup) -> Run:
+    run = blank_run(setup)
+    run.begin()
+    return run
+
+
+def blank_run(setup: Setup) -> Run:
     return PlannerRun(setup) if isinstance(setup.method, Planner) else LearnerRun(setup)
 
 

@@ -17,7 +17,10 @@ PROGRESS = np.dtype(
     [(name, np.int64) for name in ("steps", "episodes", "state", "episode_steps", "bin_shift")]
     + [("episode_return", np.float64), ("earlier_returns", np.float64)]
     # The latest episode that is over: how long it was, and whether it reached an end.
-    + [("last_length", np.int64), ("last_ended", np.bool_), ("diverged", np.bool_)]
+    + [("last_length", np.int64), ("last_ended", np.bool_)]
+    + [("diverged", np.bool_), ("noticed", np.bool_)]  # for the run to see, and clear
+    + [("best_episode", np.int64), ("best_return", np.float64)]
+    + [("worst_episode", np.int64), ("worst_return", np.float64)]
     + [("updates", np.int64), ("updates_before", np.int64)],  # in all, and before the latest step
     align=True,
 )
@@ -87,6 +90,10 @@ def record_episode(history: History, ended: bool) -> None:
     bin.episodes += 1
     bin.cut += not ended
     history.returns[now.episodes % RETURNS_KEPT] = now.episode_return
+    if now.episode_return > now.best_return or now.episodes == 0:
+        now.best_episode, now.best_return = now.episodes, now.episode_return
+    if now.episode_return < now.worst_return or now.episodes == 0:
+        now.worst_episode, now.worst_return = now.episodes, now.episode_return
     now.episodes += 1
     now.last_length, now.last_ended = now.episode_steps, ended
 

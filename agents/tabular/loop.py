@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from numpy.random import Generator
 
-from ...worlds.table import OutcomeTable
+from ...worlds.table import Flags, OutcomeTable
 from ..compiled import kernel, template
 from .exploration import Choice
 from .history import MOVES_KEPT, begin_episode, record_episode
 from .sampling import sample_noise, sample_outcome, sample_start
-from .tables import NONE, Settings, Tables, Transition
+from .tables import NONE, Settings, Tables, Transition, best_value
 
 Act = Callable[[Tables, Settings, int, Generator], Choice]
 Learn = Callable[[Tables, Settings, Transition, Generator], None]
@@ -26,10 +26,14 @@ class Job(NamedTuple):
     settings: Settings
     until_steps: int
     until_episodes: int
-    forced_pair: int = NONE
-    """An action chosen by hand, for a job of one step."""
-    cut: bool = False
+    forced_pair: int
+    """An action chosen by hand, for a job of one step; mostly `NONE`."""
+    cut: bool
     """Whether this job, of no steps, is to give up the episode under way."""
+    watched_state: int
+    """It also returns on entering this state, which is mostly `NONE`."""
+    watched_best: Flags
+    """And, unless this is empty, as soon as the best actions are not these."""
 
 
 @template
@@ -43,6 +47,7 @@ def run_loop(
 ) -> None:
     world, agent, settings, history = job.world, job.agent, job.settings, job.agent.history
     now = history.progress[0]
+    watching = job.watched_state != NONE or len(job.watched_best) > 0
     if job.cut:
         now.updates_before = now.updates
         end_episode(agent, settings, now.state, settings.gamma, agent_rng)
@@ -87,6 +92,20 @@ def run_loop(
                 now.state = sample_start(world, world_rng)
             record_episode(history, ended or settings.continuing)
             begin_episode(history)
+        if watching and (step.entered == job.watched_state or _best_differ(job)):
+            now.noticed = True
+            break
+
+
+@kernel
+def _best_differ(job: Job) -> bool:
+    agent = job.agent
+    for state in range(len(agent.first_pair) - 1 if len(job.watched_best) else 0):
+        best = best_value(agent, state)
+        for pair in range(agent.first_pair[state], agent.first_pair[state + 1]):
+            if (agent.values[pair] == best) != job.watched_best[pair]:
+                return True
+    return False
 
 
 @kernel

@@ -1,0 +1,142 @@
+"""Moves a session's runs through time: forward, back, to an episode, and all in step."""
+
+import copy
+import math
+import time
+from typing import TYPE_CHECKING, Literal, Self
+
+from ..worlds.errors import InputError
+from .events import Event, Watcher
+from .lane import Lane
+from .playback import Playback, Unit
+from .run import Stretch
+
+if TYPE_CHECKING:
+    from .session import Session
+
+SECONDS_WITHOUT_A_FRAME = 0.06
+"""A seek that takes no longer is a jump. A longer one is seen to travel, and can be paused."""
+
+Which = Literal["first", "latest", "best", "worst"] | int
+
+
+class Transport:
+    def __init__(self, session: "Session") -> None:
+        self.playback = Playback()
+        self.event: Event | None = None
+        """What Play is to pause on."""
+        self.paused_at: int | None = None
+        """The step at which it last did."""
+        self._session = session
+
+    @property
+    def seeking(self) -> int | None:
+        """The step that some run on screen is still on its way to."""
+        lanes = self._session.current, *self._session.lanes
+        return next((lane.timeline.goal.steps for lane in lanes if lane.timeline.goal), None)
+
+    @property
+    def moving(self) -> bool:
+        return self.playback.moving or self.seeking is not None
+
+    def step(self) -> None:
+        self.pause()
+        lane = self._session.current
+        with lane.withholding(self._session.look.hide_results):
+            lane.timeline.cover(Stretch(1))
+        self._travel(SECONDS_WITHOUT_A_FRAME)
+
+    def back(self) -> None:
+        timeline = self._session.current.timeline
+        here = timeline.goal.steps if timeline.goal else timeline.run.steps
+        self.seek(here - 1)
+
+    def finish(self, unit: Unit) -> None:
+        self.playback.finish(unit if self._session.run.setup.method.improves else "episodes")
+
+    def seek(self, step: int) -> None:
+        timeline = self._session.current.timeline
+        self.playback.pause()
+        timeline.seek(min(step, timeline.length))
+        self._arrive()
+
+    def visit(self, which: Which) -> None:
+        """Go to the beginning of an episode. They are numbered from 1."""
+        timeline = self._session.current.timeline
+        done = timeline.episodes_done
+        known = {"first": 0, "latest": max(done - 1, 0)} | timeline.extremes
+        index = which - 1 if isinstance(which, int) else known.get(which)
+        if index is None:
+            raise InputError(f"no episode is over yet, so none is the {which}")
+        if not 0 <= index <= done:
+            raise InputError(f"this run's episodes are 1 to {done + 1:,}")
+        self.playback.pause()
+        timeline.seek(timeline.length if index else 0, max(index, 1))
+        self._arrive()
+
+    def pause(self) -> None:
+        """Stop everything. The runs beside the chosen one still come to its step."""
+        self.playback.pause()
+        self._session.current.timeline.goal = None
+
+    def gather(self) -> None:
+        """Before an edit: stop any seek, and have every run at one step."""
+        self._session.current.timeline.goal = None
+        self._travel(SECONDS_WITHOUT_A_FRAME)
+        if self.seeking is not None:
+            raise InputError("the runs beside this one are still catching up; try again in a moment")
+
+    def start_over(self) -> None:
+        self.playback.pause()
+        self.paused_at = None
+        if self.event and self.event.state >= self._session.run.world.n_states:
+            self.event = None
+
+    def turn(self) -> float:
+        """Do a few milliseconds of work. Returns the seconds until more is due."""
+        if self._travel(0.003) or not self.playback.moving:
+            return math.inf if self.seeking is None and not self.playback.moving else 0
+        lane = self._session.current
+        with lane.withholding(self._session.look.hide_results):
+            wait = self._play(lane)
+        self._travel(0.02)
+        return wait
+
+    def copy(self, session: "Session") -> Self:
+        twin = copy.copy(self)
+        twin.playback, twin._session = copy.deepcopy(self.playback), session
+        return twin
+
+    def _play(self, lane: Lane) -> float:
+        if self.event is None or not self.playback.playing:
+            return self.playback.turn(lane.timeline)
+        answer = lane.examiner.answer(lane.run)
+        if answer is None and self.event.kind == "optimal":
+            return math.inf  # the examiner wakes us
+        watcher = Watcher(lane.timeline, self.event, answer.optimal_value if answer else math.nan)
+        wait = self.playback.turn(watcher)
+        if watcher.happened:
+            self.playback.pause()
+            self.paused_at = lane.run.steps
+        return wait
+
+    def _arrive(self) -> None:
+        self._session.reveal()
+        self._travel(SECONDS_WITHOUT_A_FRAME)
+
+    def _travel(self, seconds: float) -> bool:
+        """Work toward the chosen run's goal, then bring the others there. True if any had to move."""
+        session, deadline, moved = self._session, time.monotonic() + seconds, False
+        leader = session.current
+        for lane in leader, *session.lanes:
+            timeline, step = lane.timeline, leader.run.steps
+            if lane is not leader and (timeline.goal or lane.run).steps != step:
+                timeline.seek(step)
+            hide = session.look.hide_results and leader.before_results is not None
+            while timeline.goal:
+                with lane.withholding(hide):
+                    timeline.travel()
+                moved = True
+                if timeline.goal and time.monotonic() > deadline:
+                    return True
+        return moved
