@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, TypeVar
@@ -60,14 +61,16 @@ class Examiner:
 
     def stop(self) -> None:
         """Abandon any solving."""
-        self._question = self._solving = None
+        self._question = None
 
     def collect(self) -> bool:
         """Take in the work that has finished. True if there was any."""
         news = False
         if self._solving and self._solving.done():
             finished, self._solving = self._solving, None
-            self._answer, news = finished.result(), True
+            with suppress(CancelledError):
+                self._answer, news = finished.result(), True
+            self._question = None
         if self._checking and self._checking[0].done():
             (checked, series), self._checking = self._checking, None
             check, self._rest_until = checked.result()
@@ -83,11 +86,12 @@ class Examiner:
         Returns the seconds until more will be.
         """
         question, answer = _question_of(run), self.answer(run)
-        if answer is None and question != self._question:
+        if question != self._question:
+            self.stop()
+        # One at a time: on a large world, each solve that is still winding down holds a table.
+        if answer is None and not self._solving:
             self._question = question
             self._solving = self._start(partial(self._solve, question, run.setup, self._answer))
-        elif answer and self._solving:
-            self.stop()
         moment = id(checks), question, moment
         if answer is None or self._checking or moment == self._checked:
             return math.inf

@@ -11,10 +11,10 @@ from ..runs.starting import get_ready, is_ready
 from ..runs.views.frame import describe
 from ..worlds.errors import InputError
 from .commands import carry_out, needs_compiled_loop
-from .protocol import MAX_FRAMES_IN_FLIGHT, Command, Drawn, Refusal, encode_frame, encode_message
+from .protocol import MAX_FRAMES_IN_FLIGHT, Command, Drawn, Refusal, Set, encode_frame, encode_message
 
 FRAMES_A_SECOND = 34
-FRAMES_SHARE_OF_A_CORE = 0.2
+FRAMES_SHARE_OF_A_CORE = 0.3
 SECONDS_FOR_COMMANDS = 0.02
 SECONDS_TO_AWAIT_THE_ANSWER = 0.012
 
@@ -67,6 +67,8 @@ class Viewer:
             if time.monotonic() > deadline:
                 return 0
             command = self.inbox.popleft()
+            if self.inbox and _outdates(self.inbox[0], command):
+                continue
             self._latest_command, self._stale, self._next_frame = command.id, True, 0.0
             try:
                 carry_out(command, self.session)
@@ -115,3 +117,8 @@ class Viewer:
         period = max(1 / FRAMES_A_SECOND, (time.monotonic() - began) / FRAMES_SHARE_OF_A_CORE)
         self._next_frame = max(self._next_frame, began - period / 4) + period
         return math.inf
+
+
+def _outdates(later: Command, earlier: Command) -> bool:
+    """Where a dragged slider gets ahead of the server, only its latest position matters."""
+    return isinstance(earlier, Set) and isinstance(later, Set) and earlier.name == later.name
