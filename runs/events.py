@@ -54,7 +54,9 @@ class Watcher:
         after = run.learned()
         self.happened = before.best.tobytes() != after.best.tobytes()
         if self.happened and self._event.kind == "optimal":
-            self.happened = self._is_optimal(after.greedy_value()) and not self._is_optimal(before.greedy_value())
+            self.happened = self._is_optimal(after.greedy_value()) and not self._is_optimal(
+                before.greedy_value()
+            )
 
     def _is_optimal(self, value: float) -> bool:
         return math.isclose(value, self._optimal_value, rel_tol=1e-9, abs_tol=1e-300)

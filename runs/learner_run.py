@@ -19,7 +19,7 @@ from ..worlds.table import Floats
 from ..worlds.world import World
 from .edits import Edit, Move, Paint, Place, Replace
 from .learned import Learned
-from .run import ENDLESS, Run, Stretch, arrays_in, carried, same_pairs
+from .run import ENDLESS, Run, Stretch, arrays_in, carried, plain_record, same_pairs
 from .setup import Setup
 
 LAP = 100
@@ -32,6 +32,7 @@ class LearnerRun(Run):
         super().__init__(setup)
         values = np.full(setup.n_entries, float(setup.values["initial_value"]))
         self.agent = self._new_agent(values, new_history(setup.world.table))
+        self._now = plain_record(self.history.progress)
         self.steps_at_last_move = NONE
         """The step count after the latest action taken by hand."""
         self.steps_forgotten = 0
@@ -53,8 +54,8 @@ class LearnerRun(Run):
         return self.agent.history
 
     @property
-    def now(self) -> np.record:
-        return self.history.progress[0]
+    def now(self) -> np.void:
+        return self._now
 
     @property
     def values(self) -> Floats:
@@ -202,13 +203,30 @@ class LearnerRun(Run):
             Settings(world.table.rewards, world.continuing, 0), self.setup.settings, limited
         )
 
-    def _call(self, steps: int, episodes: int, forced_pair: int = NONE, cut: bool = False, watch: Stretch = UNWATCHED) -> None:
+    def _call(
+        self,
+        steps: int,
+        episodes: int,
+        forced_pair: int = NONE,
+        cut: bool = False,
+        watch: Stretch = UNWATCHED,
+    ) -> None:
         setup, agent = self.setup, self.agent
         agent = agent._replace(memory=filled(agent.memory, setup.method.settings, setup.values))
         if setup.method.seeks == "policy":
             agent = agent._replace(policy=setup.policy)
         best = np.zeros(0, np.bool_) if watch.watched_best is None else watch.watched_best
-        job = Job(self.world.table, agent, self._settings(), steps, episodes, forced_pair, cut, watch.watched_state, best)
+        job = Job(
+            self.world.table,
+            agent,
+            self._settings(),
+            steps,
+            episodes,
+            forced_pair,
+            cut,
+            watch.watched_state,
+            best,
+        )
         setup.method.advance(job, self._agent_rng, self._world_rng)
         self.noticed, self.now["noticed"] = bool(self.now["noticed"]), False
         if self.now["diverged"] and not cut:

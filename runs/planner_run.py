@@ -11,7 +11,7 @@ from ..worlds.settings import filled
 from ..worlds.table import Floats
 from .edits import Edit, Move, Place
 from .learned import Learned
-from .run import Run, Stretch, arrays_in, carried, same_pairs
+from .run import Run, Stretch, arrays_in, carried, plain_record, same_pairs
 from .setup import Setup
 
 MOST_SLACK = 2e-7
@@ -23,13 +23,14 @@ class PlannerRun(Run):
         super().__init__(setup)
         values = np.full(setup.n_entries, float(setup.values["initial_value"]))
         self.plan = new_plan(values, uniform_policy(setup.world.table))
+        self._now = plain_record(self.plan.progress)
         self.latest_setup: Setup | None = None
         """The setup under which the latest backup was made."""
         self._order: tuple[np.ndarray, np.ndarray] | None = None
 
     @property
-    def now(self) -> np.record:
-        return self.plan.progress[0]
+    def now(self) -> np.void:
+        return self._now
 
     @property
     def values(self) -> Floats:

@@ -67,7 +67,9 @@ class Playback:
             most = 1 + self.speed * MOST_SECONDS_OWED
             self._steps_owed = min(self._steps_owed + elapsed * self.speed, most)
             if self._steps_owed >= 1:
-                self._slicer.advance(player, Stretch(int(self._steps_owed), until_settled=not player.in_the_past))
+                self._slicer.advance(
+                    player, Stretch(int(self._steps_owed), until_settled=not player.in_the_past)
+                )
             self._steps_owed -= run.steps - before
             if self._steps_owed < 1:
                 wait = max((1 - self._steps_owed) / self.speed, SLICE_SECONDS)

@@ -134,7 +134,7 @@ class Run(ABC):
 
     @property
     @abstractmethod
-    def now(self) -> np.record: ...
+    def now(self) -> np.void: ...
 
     @property
     @abstractmethod
@@ -155,6 +155,11 @@ class Run(ABC):
 
     @abstractmethod
     def _take(self, edit: Edit) -> None: ...
+
+
+def plain_record(records: np.ndarray) -> np.void:
+    """A live view of the first record, whose fields are far quicker to read than a recarray's."""
+    return np.asarray(records).view(np.dtype((np.void, records.dtype)))[0]
 
 
 def arrays_in(fields: tuple, path: str = "") -> Iterator[tuple[str, np.ndarray]]:

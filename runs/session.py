@@ -130,7 +130,9 @@ class Session:
 
     def copy(self) -> Self:
         twin = copy.copy(self)
-        twin.lanes, *earlier = ([lane.copy() for lane in each] for each in (self.lanes, *self.earlier))
+        twin.lanes, *earlier = (
+            [lane.copy() for lane in each] for each in (self.lanes, *self.earlier)
+        )
         twin.earlier, twin.versions = deque(earlier), Versions()
         twin.versions.earlier += self.versions.earlier
         twin.versions.later += self.versions.later
@@ -140,7 +142,9 @@ class Session:
     def _make(self, edit: Edit) -> None:
         """An edit to the world reaches every lane; one to the agent, only the chosen lane."""
         setup = self.run.setup
-        own = isinstance(edit, SetValue) and setup.declaration(edit.name) not in setup.world.settings
+        own = (
+            isinstance(edit, SetValue) and setup.declaration(edit.name) not in setup.world.settings
+        )
         others = [n for n in range(len(self.lanes)) if n != self.chosen]
         others *= not (own or isinstance(edit, Move | Place))
         if not self.run.can_take(edit):
@@ -183,7 +187,9 @@ class Session:
         self.transport.start_over()
         self.look_at(self.look.adapted(before, self.run.setup))
 
-    def _shelve(self, lanes: list[Lane], keep: Callable[[list[Lane]], None], anyway: bool = False) -> None:
+    def _shelve(
+        self, lanes: list[Lane], keep: Callable[[list[Lane]], None], anyway: bool = False
+    ) -> None:
         for lane in lanes:
             lane.shelve()
         if anyway or _any_work(lanes):

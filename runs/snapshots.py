@@ -33,7 +33,9 @@ def take_snapshot(run: Run) -> Snapshot:
     return Snapshot(run.steps, run.episodes, len(run.edits), run.setup.bare(), arrays, run.facts())
 
 
-def resume(snapshot: Snapshot, first: Setup, edits: Sequence[Made], setup: Setup | None = None) -> Run:
+def resume(
+    snapshot: Snapshot, first: Setup, edits: Sequence[Made], setup: Setup | None = None
+) -> Run:
     """The run as it was. `setup` stands in for the snapshot's if it is the same, table and all."""
     run = blank_run(setup or snapshot.setup.bare())
     run.first_setup, run.edits = first, list(edits[: snapshot.edits])

@@ -178,7 +178,9 @@ class Timeline:
         if run.episodes > self.episodes_done:
             self.episodes_done = run.episodes
             if isinstance(run, LearnerRun):
-                self.extremes = {word: int(run.now[f"{word}_episode"]) for word in ("best", "worst")}
+                self.extremes = {
+                    word: int(run.now[f"{word}_episode"]) for word in ("best", "worst")
+                }
         place = bisect_right(self._kept, run.steps, key=lambda kept: kept.snapshot.steps)
         if self._seconds - self._kept[place - 1].seconds >= self._apart:
             kept = Kept(take_snapshot(run), self._seconds)
@@ -186,7 +188,9 @@ class Timeline:
             self._thin(BYTES_KEPT, FEWEST_SNAPSHOTS)
 
     def _thin(self, most_bytes: int, fewest: int) -> None:
-        while len(self._kept) > fewest and len(self._kept) * self._kept[-1].snapshot.size > most_bytes:
+        while (
+            len(self._kept) > fewest and len(self._kept) * self._kept[-1].snapshot.size > most_bytes
+        ):
             self._kept, self._apart = self._kept[::2], 2 * self._apart
 
 

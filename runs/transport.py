@@ -84,7 +84,9 @@ class Transport:
         self._session.current.timeline.goal = None
         self._travel(SECONDS_WITHOUT_A_FRAME)
         if self.seeking is not None:
-            raise InputError("the runs beside this one are still catching up; try again in a moment")
+            raise InputError(
+                "the runs beside this one are still catching up; try again in a moment"
+            )
 
     def start_over(self) -> None:
         self.playback.pause()
@@ -125,7 +127,7 @@ class Transport:
         self._travel(SECONDS_WITHOUT_A_FRAME)
 
     def _travel(self, seconds: float) -> bool:
-        """Work toward the chosen run's goal, then bring the others there. True if any had to move."""
+        """Work toward the chosen run's goal, then bring the others there. True if any moved."""
         session, deadline, moved = self._session, time.monotonic() + seconds, False
         leader = session.current
         for lane in leader, *session.lanes:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from ..agents.registry import find_method
 from ..runs.edits import Move, Paint, Place, Replace, SetValue
+from ..runs.events import Event
 from ..runs.session import Session
 from ..worlds.catalog import catalog_world
 from ..worlds.errors import InputError
@@ -14,32 +15,46 @@ from . import protocol
 
 
 def needs_compiled_loop(command: protocol.Command) -> bool:
-    stepping = command.type in ("step", "episode", "phase", "move")
+    stepping = command.type in ("step", "episode", "phase", "move", "back", "seek", "visit")
     # These can cut an episode.
     return stepping or command.type in ("place", "paint", "undo", "redo", "transitions")
 
 
 def carry_out(command: protocol.Command, session: Session) -> None:
+    transport = session.transport
     match command:
         case protocol.Press():
             buttons = {
-                "step": session.step,
-                "episode": lambda: session.playback.finish("episodes"),
-                "phase": lambda: session.playback.finish(
-                    "phases" if session.run.setup.method.improves else "episodes"
-                ),
-                "play": session.playback.play,
-                "pause": session.playback.pause,
+                "step": transport.step,
+                "back": transport.back,
+                "episode": lambda: transport.finish("episodes"),
+                "phase": lambda: transport.finish("phases"),
+                "play": transport.playback.play,
+                "pause": transport.pause,
                 "reset": session.reset,
                 "earlier": session.go_back,
+                "compare-earlier": session.compare_earlier,
                 "reveal": session.reveal,
                 "undo": session.undo,
                 "redo": lambda: session.undo(back=False),
                 "accept": session.accept,
             }
             buttons[command.type]()
+        case protocol.Seek():
+            transport.seek(command.step)
+        case protocol.Visit():
+            transport.visit(command.episode)
+        case protocol.PauseOn():
+            state = session.run.world.find_state(command.state) if command.event == "state" else 0
+            transport.event = command.event and Event(command.event, state)
+        case protocol.Compare():
+            session.compare(map(find_method, command.agents), command.keep)
+        case protocol.PickLane(type="choose-lane"):
+            session.choose(command.lane)
+        case protocol.PickLane():
+            session.close_lane(command.lane)
         case protocol.SetSpeed():
-            session.playback.speed = command.speed
+            transport.playback.speed = command.speed
         case protocol.Set():
             session.edit(SetValue(command.name, command.value), command.same_stroke)
         case protocol.PaintCells():
@@ -62,4 +77,4 @@ def carry_out(command: protocol.Command, session: Session) -> None:
             session.edit(Replace(with_rows(world, command.rows, command.start)))
         case protocol.ChangeLook():
             changes = command.model_dump(exclude_unset=True, exclude={"type", "id"})
-            session.look = replace(session.look, **changes).fitting(session.run.setup)
+            session.look_at(replace(session.look, **changes))

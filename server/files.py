@@ -131,9 +131,9 @@ def _picture(world: World) -> bytes:
     session = Session(Setup.of(world, METHODS["q-learning"]), wake=solved.set)
     if isinstance(world, Graph) and not world.blind and picture_of(world) != "graph":
         # Until something is learned, a chart has only the exact answer to show.
-        session.examine()
+        session.current.examine()
         solved.wait(SECONDS_TO_AWAIT_THE_ANSWER)
-        session.examiner.collect()
-        session.examiner.stop()
+        session.current.examiner.collect()
+        session.current.examiner.stop()
     session.look = replace(session.look, layer="values", arrows=False)
-    return encode_frame(0, *describe(session))
+    return encode_frame(0, describe(session))

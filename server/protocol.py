@@ -7,12 +7,12 @@ four little-endian bytes, the header, and then each array, padded to a multiple 
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 from pydantic_core import to_json
 
 from ..runs.look import Layer, Panel
-from ..runs.views.frame import View
+from ..runs.transport import Which
+from ..runs.views.frame import Arrays, View
 from ..worlds.errors import InputError, shown
 from ..worlds.grid import Brush
 
@@ -33,8 +33,40 @@ class _Command(BaseModel):
 class Press(_Command):
     type: Literal[
         "step", "episode", "phase", "play", "pause", "reset", "earlier", "reveal",
-        "undo", "redo", "accept",
+        "undo", "redo", "accept", "back", "compare-earlier",
     ]  # fmt: skip
+
+
+class Seek(_Command):
+    type: Literal["seek"]
+    step: State
+
+
+class Visit(_Command):
+    """Go to the beginning of an episode."""
+
+    type: Literal["visit"]
+    episode: Which
+
+
+class PauseOn(_Command):
+    type: Literal["pause-on"]
+    event: Literal["episode", "state", "policy", "optimal"] | None
+    state: Name = ""
+
+
+class Compare(_Command):
+    """Begin again with these agents side by side."""
+
+    type: Literal["compare"]
+    agents: tuple[Name, ...] = Field(min_length=1, max_length=4)
+    keep: bool
+    """Whether they join those on screen, or replace them."""
+
+
+class PickLane(_Command):
+    type: Literal["choose-lane", "close-lane"]
+    lane: State
 
 
 class SetSpeed(_Command):
@@ -113,6 +145,11 @@ class Drawn(_Command):
 
 Command = (
     Press
+    | Seek
+    | Visit
+    | PauseOn
+    | Compare
+    | PickLane
     | SetSpeed
     | Set
     | PaintCells
@@ -147,9 +184,8 @@ class Refusal:
 @dataclass(frozen=True)
 class FrameHeader:
     command: int
-    view: View
-    arrays: list[tuple[str, str, int]]
-    """The name, element type and length of each."""
+    lanes: list[tuple[View, list[tuple[str, str, int]]]]
+    """Each run on screen, with the name, element type and length of each of its arrays."""
 
 
 def parse_command(text: str) -> Command:
@@ -167,9 +203,13 @@ def encode_message(message: Hello | Refusal) -> str:
     return to_json(message).decode()
 
 
-def encode_frame(command: int, view: View, arrays: dict[str, np.ndarray]) -> bytes:
-    listing = [(name, array.dtype.name, array.size) for name, array in arrays.items()]
+def encode_frame(command: int, lanes: list[tuple[View, Arrays]]) -> bytes:
+    listings = [
+        (view, [(name, array.dtype.name, array.size) for name, array in arrays.items()])
+        for view, arrays in lanes
+    ]
     # JSON has no infinity, so it travels as "Infinity", which JavaScript's Number() reads.
-    header = to_json(FrameHeader(command, view, listing), inf_nan_mode="strings")
-    parts = [len(header).to_bytes(4, "little") + header, *(a.tobytes() for a in arrays.values())]
+    header = to_json(FrameHeader(command, listings), inf_nan_mode="strings")
+    parts = [len(header).to_bytes(4, "little") + header]
+    parts += [array.tobytes() for _, arrays in lanes for array in arrays.values()]
     return b"".join(part + bytes(-len(part) % 8) for part in parts)

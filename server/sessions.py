@@ -27,7 +27,7 @@ class Sessions:
         if asked in self._closed:
             key, (session, since) = asked, self._closed.pop(asked)
             if time.time() - since > SECONDS_TO_KEEP_PLAYING:
-                session.playback.pause()
+                session.transport.playback.pause()
         elif asked in self._open:
             # Either a duplicated tab, or one whose old socket is not yet known to be dead.
             # A copy is right for both.
@@ -50,7 +50,8 @@ class Sessions:
             return
         viewer.finish()
         self._scheduler.turns.remove(viewer.turn)
-        viewer.session.examiner.stop()
+        for lane in viewer.session.lanes:
+            lane.examiner.stop()
         self._closed[key] = viewer.session, time.time()
         if len(self._closed) > CLOSED_SESSIONS_KEPT:
             # The oldest goes, but one with work in it never goes before one without.

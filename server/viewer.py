@@ -6,12 +6,21 @@ import time
 from collections import deque
 from collections.abc import Callable
 
+from ..agents.method import Method
 from ..runs.session import Session
 from ..runs.starting import get_ready, is_ready
 from ..runs.views.frame import describe
 from ..worlds.errors import InputError
 from .commands import carry_out, needs_compiled_loop
-from .protocol import MAX_FRAMES_IN_FLIGHT, Command, Drawn, Refusal, Set, encode_frame, encode_message
+from .protocol import (
+    MAX_FRAMES_IN_FLIGHT,
+    Command,
+    Drawn,
+    Refusal,
+    Set,
+    encode_frame,
+    encode_message,
+)
 
 FRAMES_A_SECOND = 34
 FRAMES_SHARE_OF_A_CORE = 0.3
@@ -30,7 +39,7 @@ class Viewer:
         self.session = session
         self.inbox: deque[Command] = deque()
         self._send, self._wake = send, wake
-        self._awaited: object = None
+        self._awaited: set[Method] = set()
         self._frames_sent = self._frames_drawn = 0
         self._latest_command = 0
         self._stale = True
@@ -50,7 +59,7 @@ class Viewer:
         except Exception:
             # One session's fault must not stop the thread that all of them share.
             log.exception("a run failed")
-            self.session.playback.pause()
+            self.session.transport.pause()
             self._send(encode_message(Refusal("something failed; the terminal has the details")))
             return math.inf
 
@@ -62,7 +71,7 @@ class Viewer:
         # A heap of commands must not keep other tabs, or this one's frames, waiting.
         deadline = time.monotonic() + seconds
         while self.inbox:
-            if needs_compiled_loop(self.inbox[0]) and not is_ready(self.session.run.setup.method):
+            if needs_compiled_loop(self.inbox[0]) and not self._is_ready():
                 break
             if time.monotonic() > deadline:
                 return 0
@@ -78,22 +87,34 @@ class Viewer:
                 self._learn()  # so that a short episode is over before the next command
         return math.inf
 
+    def _is_ready(self) -> bool:
+        """Whether every loop on screen is compiled. Those that are not are asked for."""
+        methods = {lane.run.setup.method for lane in self.session.lanes}
+        missing = {method for method in methods if not is_ready(method)}
+        for method in missing - self._awaited:
+            get_ready(method).add_done_callback(lambda _: self._wake())
+        self._awaited |= missing
+        return not missing
+
     def _learn(self) -> float:
-        session, run = self.session, self.session.run
-        ready, before, was_moving = is_ready(run.setup.method), run.steps, session.playback.moving
-        if not ready and self._awaited is not (compiled := get_ready(run.setup.method)):
-            self._awaited = compiled
-            compiled.add_done_callback(lambda _: self._wake())
+        session, transport, ready = self.session, self.session.transport, self._is_ready()
+        self._stale |= ready != self._was_ready
+        self._was_ready = ready
+        if not ready:
+            return math.inf
+        before = [lane.run.steps for lane in session.lanes], transport.moving
         try:
-            wait = session.play_on() if ready else math.inf
+            wait = transport.turn()
         except InputError as error:
-            session.playback.pause()
+            transport.pause()
             self._send(encode_message(Refusal(str(error))))
             wait = math.inf
-        self._stale |= session.examiner.collect() or run.steps != before or ready != self._was_ready
-        self._stale |= session.playback.moving != was_moving
-        self._was_ready = ready
-        return min(wait, session.examine() if ready else math.inf)
+        self._stale |= before != ([lane.run.steps for lane in session.lanes], transport.moving)
+        for lane in session.lanes:
+            if lane.examiner.collect():
+                self._stale, wait = True, 0
+            wait = min(wait, lane.examine())
+        return wait
 
     def _show(self) -> float:
         # A frame is made only when it can be sent, so none grows old in a buffer.
@@ -102,7 +123,7 @@ class Viewer:
         began = time.monotonic()
         if began < self._next_frame:
             return self._next_frame - began
-        if self.session.look.layer == "error" and not self.session.examiner.answer(
+        if self.session.look.layer == "error" and not self.session.current.examiner.answer(
             self.session.run
         ):
             # A small world is solved in a moment, which beats a blank frame at each edit.
@@ -110,7 +131,7 @@ class Viewer:
             if began < self._patience:
                 return self._patience - began
         self._stale, self._patience = False, 0.0
-        frame = encode_frame(self._latest_command, *describe(self.session))
+        frame = encode_frame(self._latest_command, describe(self.session))
         self._frames_sent += 1
         self._send(frame)
         # Counting from when this frame was due keeps late turns from lowering the rate.

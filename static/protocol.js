@@ -6,7 +6,12 @@
  *   hide_results: boolean, blind: boolean, inspected: number | null, table_row: number,
  *   span: [number, number] | null, cell: number}} Look
  * @typedef {{type: "step" | "episode" | "phase" | "play" | "pause" | "reset" | "earlier"
- *     | "reveal" | "undo" | "redo" | "accept"}
+ *     | "reveal" | "undo" | "redo" | "accept" | "back" | "compare-earlier"}
+ *   | {type: "seek", step: number}
+ *   | {type: "visit", episode: string | number}
+ *   | {type: "pause-on", event: string | null, state?: string}
+ *   | {type: "compare", agents: string[], keep: boolean}
+ *   | {type: "choose-lane" | "close-lane", lane: number}
  *   | {type: "speed", speed: number | null}
  *   | {type: "set", name: string, value: number | string | null, same_stroke?: boolean}
  *   | {type: "paint", states: number[], brush: string, same_stroke?: boolean}
@@ -54,8 +59,15 @@
  * @typedef {{total: number, first: number, followed: number | null, headings: string[],
  *   rows: Row[]}} Sheet
  *
+ * @typedef {{length: number, episodes: number, branched_at: number | null, seeking: number | null,
+ *   event: {kind: string, state: number} | null, paused_by_event: boolean,
+ *   can_compare_earlier: boolean}} Past
+ *
  * @typedef {object} View
  * @property {number} run
+ * @property {string} label
+ * @property {boolean} chosen
+ * @property {Past} past
  * @property {World} world
  * @property {Agent} agent
  * @property {Record<string, number | string | null>} settings
@@ -96,7 +108,7 @@
  *   A planner's: sweep, largest change, its bound
  * @property {Float64Array} checks four rows: step, distance, greedy value, optimal value
  *
- * @typedef {View & Arrays & {command: number}} Frame
+ * @typedef {View & Arrays & {command: number, lanes: Frame[]}} Frame
  */
 
 export const MAX_COMMAND_BYTES = 1_000_000;
@@ -122,17 +134,22 @@ const ARRAY_TYPES = {
   float64: Float64Array,
 };
 
-/** @param {ArrayBuffer} buffer @returns {Frame} */
+/** @param {ArrayBuffer} buffer @returns {Frame} the chosen run's, which also lists all `lanes` */
 export function decodeFrame(buffer) {
   let offset = 4 + new DataView(buffer).getUint32(0, true);
-  /** @type {{command: number, view: View, arrays: [string, keyof typeof ARRAY_TYPES, number][]}} */
+  /** @type {{command: number, lanes: [View, [string, keyof typeof ARRAY_TYPES, number][]][]}} */
   const header = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, offset - 4)));
-  const arrays = header.arrays.map(([name, type, length]) => {
-    const array = new ARRAY_TYPES[type](buffer, Math.ceil(offset / 8) * 8, length);
-    offset = array.byteOffset + array.byteLength;
-    return [name, array];
-  });
-  return { ...header.view, ...Object.fromEntries(arrays), command: header.command };
+  /** @type {Frame[]} */
+  const lanes = [];
+  for (const [view, listing] of header.lanes) {
+    const arrays = listing.map(([name, type, length]) => {
+      const array = new ARRAY_TYPES[type](buffer, Math.ceil(offset / 8) * 8, length);
+      offset = array.byteOffset + array.byteLength;
+      return [name, array];
+    });
+    lanes.push({ ...view, ...Object.fromEntries(arrays), command: header.command, lanes });
+  }
+  return lanes.find(({ chosen }) => chosen) ?? lanes[0];
 }
 
 /** @param {World} world @param {number} state */

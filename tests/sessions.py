@@ -24,18 +24,19 @@ class Screen:
     def do(self, type, **fields):
         """Carry out a socket's command, to the end of any episode or phase that it asks for."""
         carry_out(parse_command(json.dumps({"type": type, **fields})), self.session)
-        while type in ("episode", "phase") and self.session.playback.moving:
-            self.session.play_on()
+        transport = self.session.transport
+        while transport.seeking is not None or (type in ("episode", "phase") and transport.moving):
+            transport.turn()
 
     def solve(self):
         """Wait for the exact answer, and for one point on the curves."""
-        session = self.session
-        while not (session.examiner.answer(self.run) and session.current.curves.checks.points):
+        lane = self.session.current
+        while not (lane.examiner.answer(self.run) and lane.timeline.curves.checks.points):
             self._news.clear()
-            if not session.examiner.collect():
-                self._news.wait(min(session.examine(), 1))
+            if not lane.examiner.collect():
+                self._news.wait(min(lane.examine(), 1))
 
     def frame(self, **look):
         """What a browser would be sent, after this change of look."""
         self.do("look", **look)
-        return decode_frame(encode_frame(0, *describe(self.session)))
+        return decode_frame(encode_frame(0, describe(self.session)))

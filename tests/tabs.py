@@ -14,16 +14,19 @@ class Frame(NamedTuple):
     command: int
     view: dict
     arrays: dict
+    lanes: list
 
 
 def decode_frame(data):
     end = 4 + int.from_bytes(data[:4], "little")
-    header, arrays = json.loads(data[4:end], parse_constant=_not_json), {}
-    for name, dtype, size in header["arrays"]:
-        start = end + -end % 8
-        array = np.frombuffer(data, dtype, size, start)
-        arrays[name], end = array, start + array.nbytes
-    return Frame(header["command"], header["view"], arrays)
+    header, lanes = json.loads(data[4:end], parse_constant=_not_json), []
+    for view, listing in header["lanes"]:
+        lanes.append(Frame(header["command"], view, {}, lanes))
+        for name, dtype, size in listing:
+            start = end + -end % 8
+            array = np.frombuffer(data, dtype, size, start)
+            lanes[-1].arrays[name], end = array, start + array.nbytes
+    return next(lane for lane in lanes if lane.view["chosen"])
 
 
 def _not_json(word):

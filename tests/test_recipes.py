@@ -8,6 +8,7 @@ from builders import AGENTS, new_run, random_graph, random_grid, replayed, resul
 from random_edits import edit_at_random
 
 from bellmap.runs.edits import Move, Paint, Place, SetValue
+from bellmap.runs.snapshots import resume, take_snapshot
 from bellmap.worlds.errors import InputError
 from bellmap.worlds.loading import load_world
 
@@ -69,7 +70,7 @@ def test_a_copy_goes_on_as_the_original_does_without_touching_it(agent, kind):
 
     run = random_run(agent, kind, 1)
     run.advance(103)
-    before, twin = result(run), run.copy()
+    before, twin = result(run), resume(take_snapshot(run), run.first_setup, run.edits)
     go_on(twin)
     assert result(run) == before
     run.shelve()

@@ -8,6 +8,7 @@ import numpy as np
 from ...agents.method import Learner, Planner
 from ..curves import return_curve, sweep_curve
 from ..examiner import target_epsilon
+from ..lane import Lane
 from ..learner_run import LAP, LearnerRun
 from ..look import Look
 from ..planner_run import PlannerRun
@@ -19,6 +20,7 @@ from .backups import Backup, planner_working
 from .inspection import Inspection, Sheet, inspect, sheet_of
 from .layers import layer_arrays
 from .memories import glow_of
+from .past import Past, label_of, past_of
 from .scenery import Scenery, scenery_of
 from .working import Working
 
@@ -60,6 +62,10 @@ class Position:
 @dataclass(frozen=True)
 class View:
     run: int
+    label: str
+    """What tells it from the runs beside it."""
+    chosen: bool
+    past: Past
     world: Scenery
     agent: AgentView
     settings: dict[str, Any]
@@ -89,15 +95,25 @@ class View:
     """The step, the episode and the descriptions of edits."""
 
 
-def describe(session: Session) -> tuple[View, Arrays]:
-    run, look, withheld, playback = session.run, session.look, session.withheld, session.playback
-    setup, learned, answer = run.setup, session.shown(), session.examiner.answer(session.run)
+def describe(session: Session) -> list[tuple[View, Arrays]]:
+    """Each run on screen, on one colour scale."""
+    described = [_describe_lane(session, lane) for lane in session.lanes]
+    scale = max(view.scale for view, _ in described)
+    return [(replace(view, scale=scale), arrays) for view, arrays in described]
+
+
+def _describe_lane(session: Session, lane: Lane) -> tuple[View, Arrays]:
+    run, transport, curves = lane.run, session.transport, lane.timeline.curves
+    look, withheld = session.look.fitting(run.setup), lane.before_results is not None
+    if lane is not session.current:
+        look = replace(look, panel=None, inspected=None)
+    setup, learned, answer = run.setup, lane.shown(), lane.examiner.answer(run)
     exact = answer.exact if answer and not look.blind else None
     scenery, kinds = scenery_of(run.world, look.span, look.blind)
     arrays, scale = layer_arrays(run, look, scenery, learned, exact)
-    checks = [] if look.blind else session.current.curves.checks.points
+    checks = [] if look.blind else [c for c in curves.checks.points if c.step <= learned.step]
     arrays |= {"kinds": kinds, "checks": np.array(checks, np.float64).reshape(-1, 4).T}
-    marks = [(m.step, m.episode, [*m.labels.values()]) for m in session.current.curves.marks.points]
+    marks = [(m.step, m.episode, [*m.labels.values()]) for m in curves.marks.points]
 
     position = backup = None
     if isinstance(run, LearnerRun):
@@ -117,7 +133,10 @@ def describe(session: Session) -> tuple[View, Arrays]:
 
     updated = working.updates[-1].written.state if working.updates else None
     view = View(
-        run=session.current.number,
+        run=lane.number,
+        label=label_of(lane, session.lanes),
+        chosen=lane is session.current,
+        past=past_of(session, lane),
         world=scenery,
         agent=_agent(setup),
         settings={
@@ -132,11 +151,11 @@ def describe(session: Session) -> tuple[View, Arrays]:
         steps=run.steps,
         episodes=run.episodes,
         position=position,
-        moving=playback.moving,
-        speed=playback.speed,
-        rate=playback.rate,
+        moving=transport.moving,
+        speed=transport.playback.speed,
+        rate=transport.playback.rate,
         settled=run.settled and not withheld,
-        compiling=not is_ready(setup.method),
+        compiling=not all(is_ready(each.run.setup.method) for each in session.lanes),
         solving=answer is None and not look.blind,
         withheld=withheld,
         scale=scale,
@@ -186,5 +205,6 @@ def _position(run: LearnerRun) -> Position:
 def _earlier(session: Session) -> str | None:
     if not session.earlier:
         return None
-    run = session.earlier[-1].run
-    return f"{run.world.name}, {run.setup.method.title}, {run.steps:,} steps"
+    lanes = session.earlier[-1]
+    titles = " and ".join(lane.run.setup.method.title for lane in lanes)
+    return f"{lanes[0].run.world.name}, {titles}, {lanes[0].timeline.length:,} steps"
