@@ -33,15 +33,16 @@ def lay_out(nodes: int, choices: tuple[Choice, ...], start: int) -> tuple[Point,
         if targets:
             bundles[min(node, targets[0]), max(node, targets[0])].append(n)
     lengths = {(node, to): 1.0 for node, targets in choices for to in targets}
-    for (a, b), bundle in bundles.items():  # a wide fan of actions needs a longer link
-        lengths[a, b] = lengths[b, a] = 2.0 if len(bundle) > 4 else 1.0
+    for (a, b), bundle in bundles.items():  # the more actions on a link, the longer it is
+        to_an_end = not {a, b} <= {choice.node for choice in choices}
+        lengths[a, b] = lengths[b, a] = min((0.5 if to_an_end else 0.8) + 0.2 * len(bundle), 1.5)
     places = _turn_wide(_spread(nodes, lengths), start)
     places = _place_actions(places, choices, bundles)
 
     low, high = places.min(axis=0), places.max(axis=0)
     width, height = np.maximum(high - low, 1e-3)
     # A long chain is not stretched into a zigzag.
-    places = 0.5 + (places - (low + high) / 2) / [width, max(height, width / (2 * ASPECT))]
+    places = 0.5 + (places - (low + high) / 2) / [width, max(height, width / (1.4 * ASPECT))]
     return tuple((x, y) for x, y in places.round(3).tolist())
 
 
@@ -91,14 +92,16 @@ def _place_actions(
     for (a, b), bundle in bundles.items():
         along = nodes[b] - nodes[a]
         aside = np.array([-along[1], along[0]]) / (np.linalg.norm(along) + 1e-9)
-        aside *= -1 if aside[1] < 0 else 1
+        aside *= np.array([1.5, 1]) * (-1 if aside[1] < 0 else 1)  # actions are wider than tall
         for rank, n in enumerate(bundle):
             if n in drawn:
                 offset = (rank - (len(bundle) - 1) / 2) * BETWEEN_ACTIONS
                 wanted[n] = nodes[a] + along / 2 + offset * aside
     for n in drawn:
         if not choices[n].targets:
-            outward = wanted[n] - nodes.mean(axis=0) - [1e-3, 0]
+            # Width is scarcer than height, so a loop leans up or down.
+            outward = (wanted[n] - nodes.mean(axis=0)) * [0.5, 1]
+            outward[1] += 0.35 if outward[1] > 0.05 else -0.35
             wanted[n] += LOOP_REACH * outward / np.linalg.norm(outward)
 
     places, first = np.concatenate([nodes, wanted]), len(nodes)
@@ -106,9 +109,9 @@ def _place_actions(
     lines = np.array(
         [(first + n, to) for n, (node, targets) in enumerate(choices) for to in (node, *targets)]
     )
-    steps = np.linspace(-0.7, 0.7, 15)
+    steps = np.linspace(-0.8, 0.8, 17)
     shifts = np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
-    for n in 2 * drawn:
+    for n in 2 * sorted(drawn, key=lambda n: bool(choices[n].targets)):  # loops give way first
         spots, others = wanted[n] + shifts, [other for other in shown if other != first + n]
         reach = np.where(np.array(others) < first, 1.4, 1) * BETWEEN_ACTIONS
         apart = np.linalg.norm(spots[:, None] - places[others], axis=2)

@@ -80,7 +80,12 @@ export class Diagram {
     const total =
       Math.abs(score) < 1e4 ? number(score) : count(Math.round(score)).replace("-", "−");
     const text = `Score ${total} after ${count(steps)} ${steps === 1 ? "move" : "moves"}`;
-    const type = { size: 0.5 * BANNER * height, colour: colours.ink, weight: 700, room: width };
+    const type = {
+      size: Math.min(0.5 * BANNER * height, width / 22),
+      colour: colours.ink,
+      weight: 700,
+      room: width,
+    };
     pen.text(text, [width / 2, 0.6 * BANNER * height], type);
   }
 

@@ -41,7 +41,7 @@ export function drawFigure(pen, layout, frame, drawing, scene, grown) {
 
   // The agent rides on its state's shoulder, clear of the numbers.
   const seat = (/** @type {Box} */ box) =>
-    toward(box.at, -Math.PI / 4, box.round ? box.width / 2 : 0);
+    toward(box.at, -Math.PI / 4, box.round ? box.width / 2 + 0.3 * unit : 0);
   let at = seat(states[frame.position.state]);
   if (move) {
     const wire = wires[move.moved];

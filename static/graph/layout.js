@@ -1,8 +1,8 @@
 /** Fits a graph's nodes to a box, with the largest type that keeps them and their labels apart. */
 
 import { Kind } from "../protocol.js";
-import { gap } from "./geometry.js";
 import { isThumbnail } from "./marks.js";
+import { part, SMALLEST_TYPE } from "./parting.js";
 import { wire } from "./wiring.js";
 
 /**
@@ -21,7 +21,6 @@ import { wire } from "./wiring.js";
 
 /** The share of the height that is kept for the score, while playing blind. */
 export const BANNER = 0.12;
-const SMALLEST_TYPE = 7.5;
 const LONGEST_NAME = 12;
 /** @type {Map<string, Layout>} */
 const remembered = new Map();
@@ -50,23 +49,14 @@ function fit(frame, drawing, width, height) {
   const missing = (/** @type {Layout} */ { wires }) => wires.filter((each) => each.crowded).length;
   const units = unitsFor(width, height);
   for (const unit of units) {
-    if (best && (unit < SMALLEST_TYPE + 1.5 || missing(best) === 0)) break;
+    if (best && (unit < 1.12 * SMALLEST_TYPE || missing(best) === 0)) break;
     const nodes = place(frame, drawing, width, height, unit);
-    if (!isClear(nodes) && unit !== units.at(-1)) continue;
+    if (!part(nodes, width, height) && unit !== units.at(-1)) continue;
     const words = unit >= SMALLEST_TYPE;
     const layout = { ...nodes, words, wires: wire(nodes, drawing, width, height, words) };
     if (!best || missing(layout) < missing(best)) best = layout;
   }
   return /** @type {Layout} */ (best);
-}
-
-/** @param {Nodes} nodes */
-function isClear({ unit, states, actions, ends }) {
-  const boxes = [...states, ...actions.values(), ...ends.values()];
-  // An arrowhead must fit beside a state; actions may stand closer to each other.
-  return boxes.every((box, n) =>
-    boxes.slice(n + 1).every((other) => gap(box, other) > (n < states.length ? 1.5 : 0.3) * unit),
-  );
 }
 
 /** @param {Frame} frame @param {Drawing} drawing @param {number} width @param {number} height @param {number} unit @returns {Nodes} */

@@ -23,7 +23,10 @@ export function fillOf(frame, value) {
 /** @param {string} text @param {number} most letters */
 export function shortened(text, most) {
   const letters = [...text];
-  return letters.length <= most ? text : `${letters.slice(0, Math.max(1, most - 1)).join("")}…`;
+  if (letters.length <= most) return text;
+  // Names often differ only in how they end.
+  const tail = letters.splice(letters.length - Math.floor(most / 3)).join("");
+  return `${letters.slice(0, Math.max(1, most - 1 - Math.floor(most / 3))).join("")}…${tail}`;
 }
 
 /** Text that is cut short rather than squeezed flat. @param {Pen} pen @param {string} text @param {Point} at @param {Type & {room: number}} type */

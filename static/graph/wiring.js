@@ -36,6 +36,7 @@ export const LABEL = 0.88;
 const BENDS = [0, 0.2, -0.2, 0.36, -0.36, 0.5, -0.5, 0.7, -0.7, 0.95, -0.95];
 const TURNS = [-2, 2, 4, 0, -3, -1, 3, 1].map((eighth) => (eighth * Math.PI) / 4);
 const SHARES = [0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82];
+const SMALLEST_FAN = 5;
 const SAMPLES = 24;
 
 /** @param {Nodes} nodes @param {Drawing} drawing @param {number} width @param {number} height @param {boolean} labelled @returns {Wire[]} */
@@ -61,7 +62,7 @@ export function wire({ unit, states, actions, ends }, drawing, width, height, la
     const twoWay =
       (target === states[state] && source !== target) ||
       links.some((other) => other.source === target && other.target === source);
-    const bends = twoWay ? BENDS.slice(target === states[state] ? 5 : 1) : BENDS;
+    const bends = twoWay ? BENDS.slice(BENDS.indexOf(0.5)) : BENDS;
     const paths = isLoop(n)
       ? TURNS.map((turn) => loop(source, turn, unit))
       : bends.map((bend) => route(source, target, bend, unit));
@@ -69,7 +70,7 @@ export function wire({ unit, states, actions, ends }, drawing, width, height, la
     const path = cheapest(paths, (points) => {
       let cost = 0.7 * paths.indexOf(points);
       for (const point of points) {
-        if (!holds(page, point, -2) || others.some((box) => holds(box, point, 0.2 * unit)))
+        if (!holds(page, point, -2) || others.some((box) => holds(box, point, 0.1 * unit)))
           cost += 6;
         // Edges cannot help meeting at a node.
         if (holds(target, point, 2.5 * unit) && !isLoop(n)) continue;
@@ -80,8 +81,22 @@ export function wire({ unit, states, actions, ends }, drawing, width, height, la
     taken.push(...path);
     wires[n] = { state, edge, target, path, words: wordsOf(edge) };
   }
+  labelFansOnce(wires);
   if (labelled) placeLabels(wires, stems, boxes, page, unit);
   return wires;
+}
+
+/** Many edges that say the same thing share the first one's label. @param {Wire[]} wires */
+function labelFansOnce(wires) {
+  for (const { state, target, words } of wires) {
+    const fan = wires.filter(
+      (other) =>
+        other.state === state && other.target === target && String(other.words) === String(words),
+    );
+    if (fan.length < SMALLEST_FAN || !words.join("")) continue;
+    for (const each of fan) each.words = ["", ""];
+    fan[0].words = [`each ${words[0]}`.trim(), words[1]];
+  }
 }
 
 /** @param {Edge} edge @returns {[string, string]} */
@@ -143,7 +158,7 @@ function placeLabels(wires, stems, nodes, page, unit) {
       ...rest.flatMap(({ label, crowded }) => (label && !crowded ? [label] : [])),
     ];
     const lines = [...stems, ...rest.map(({ path }) => path)].flat();
-    const spots = [0, 1, -1].flatMap((side) =>
+    const spots = [0, 1, -1, 1.7, -1.7].flatMap((side) =>
       SHARES.map((share, rank) => {
         const point = along(own.path, share);
         const aside = angleOf(point, along(own.path, share + 0.02)) - Math.PI / 2;
@@ -155,7 +170,7 @@ function placeLabels(wires, stems, nodes, page, unit) {
         const crowded = !inside || solid.some((box) => gap(box, label) < 0);
         const crossed = lines.filter((other) => holds(label, other, 2)).length;
         const hidden = own.path.filter((other) => holds(label, other)).length / SAMPLES;
-        const cost = 100 * Number(crowded) + 2 * crossed + 0.15 * rank + (side ? 3 : 0);
+        const cost = 100 * Number(crowded) + 2 * crossed + 0.15 * rank + 3 * Math.abs(side);
         return { label, crowded, cost: cost + (hidden > 0.6 ? 5 : 0) };
       }),
     );
