@@ -121,4 +121,6 @@ class Viewer:
 
 def _outdates(later: Command, earlier: Command) -> bool:
     """Where a dragged slider gets ahead of the server, only its latest position matters."""
-    return isinstance(earlier, Set) and isinstance(later, Set) and earlier.name == later.name
+    if not (isinstance(earlier, Set) and isinstance(later, Set)):
+        return False
+    return earlier.name == later.name and "." not in earlier.name
