@@ -18,6 +18,14 @@ def compiled():
     fill_cache()
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_home(tmp_path_factory):
+    """No test may touch the user's stored runs."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("BELLMAP_HOME", str(tmp_path_factory.mktemp("home")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def url(compiled):
     with running_server("cat") as server:

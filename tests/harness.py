@@ -1,10 +1,12 @@
 """A real server and a real browser, for the tests and the benchmarks."""
 
+import os
 import re
 import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from playwright.sync_api import sync_playwright
@@ -16,12 +18,23 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def running_server(*arguments, port=0, env=None):
-    """`bellmap serve` with these arguments, on a free port unless one is given."""
+def running_server(*arguments, port=0, env=None, home=None):
+    """`bellmap serve` with these arguments, on a free port unless one is given.
+
+    It keeps its runs in `home`, or else in a temporary folder: never among the user's own.
+    """
     command = [sys.executable, "-m", "bellmap", "serve", "--no-browser", *map(str, arguments)]
     if port is not None:
         command += ["--port", str(port)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=env) as process:
+    with (
+        TemporaryDirectory(ignore_cleanup_errors=True) as temporary,
+        subprocess.Popen(
+            command,
+            stdout=subprocess.PIPE,
+            text=True,
+            env={**(env or os.environ), "BELLMAP_HOME": str(home or temporary)},
+        ) as process,
+    ):
         try:
             announced = re.search(r"http://\S+", process.stdout.readline())
             assert announced, "the server did not start"
