@@ -25,6 +25,14 @@ GROUPS = {
     ),
 }
 """The picker's columns. A world that none of them lists goes under "More"."""
+RIVALS = {
+    "cliff": ("q-learning", "sarsa"),
+    "max-bias": ("q-learning", "double-q"),
+    "maze": ("q-learning", "dyna-q"),
+    "shortcut-maze": ("dyna-q", "dyna-q-plus"),
+    "random-walk": ("td0", "mc-prediction"),
+}
+"""The agents that a world is famous for telling apart. From either, the other is one click."""
 
 
 def render_page() -> str:
@@ -32,6 +40,10 @@ def render_page() -> str:
     templates = Environment(loader=FileSystemLoader(folder), autoescape=True, trim_blocks=True)
     return templates.get_template("index.html").render(
         world_groups=_world_groups(),
+        rivals={
+            catalog_world(world).name: [(name, METHODS[name].title) for name in names]
+            for world, names in RIVALS.items()
+        },
         max_side=MAX_SIDE,
         methods=METHODS.values(),
         settings=[setting for setting in all_settings() if "." not in setting.name],

@@ -1,7 +1,7 @@
 /** The three curves, as Plotly figures. */
 
 import { number } from "./format.js";
-import { colours } from "./palette.js";
+import { colours, laneColour } from "./palette.js";
 
 /**
  * @import {Frame} from "./protocol.js"
@@ -54,10 +54,11 @@ export const CHARTS = {
         marker: { symbol: "line-ns", size: 5, line: { width: 2, color: colours.danger } },
         hovertemplate: "never reaches an end<extra></extra>",
       };
+      const lines = linesOf(frame, ({ checks }) => [0, 2].map((n) => rowOf(checks, n, 4)));
       return figureOf(
-        [optimal, line(x, y), gaps, ...editMarks(frame, 0)],
+        [optimal, ...lines, gaps, ...editMarks(frame, 0)],
         frame.steps,
-        rangeOf(y, best),
+        rangeOfAll(lines, best),
         rem,
       );
     },
@@ -70,10 +71,10 @@ export const CHARTS = {
           ? "solving…"
           : number(rowOf(checks, 1, 4).at(-1) ?? Number.NaN, 3),
     figure(frame, rem) {
-      const [x, y] = [0, 1].map((n) => [...rowOf(frame.checks, n, 4)]);
-      const top = Math.max(0, ...y.filter(Number.isFinite)) || 1;
+      const lines = linesOf(frame, ({ checks }) => [0, 1].map((n) => rowOf(checks, n, 4)));
+      const top = Math.max(0, ...lines.flatMap(({ y }) => y.filter(Number.isFinite))) || 1;
       return figureOf(
-        [line(x, y), ...editMarks(frame, 0)],
+        [...lines, ...editMarks(frame, 0)],
         frame.steps,
         [-0.04 * top, 1.1 * top],
         rem,
@@ -94,17 +95,18 @@ function returns(frame, rem) {
   };
   const byStep = frame.world.continuing;
   const marks = editMarks(frame, byStep ? 0 : 1, true);
+  const lines = progressLines(frame);
   return figureOf(
-    [line(x, y), cuts, ...marks],
-    byStep ? frame.steps : frame.episodes,
-    rangeOf(y),
+    [...lines, cuts, ...marks],
+    byStep ? frame.steps : Math.max(frame.episodes, ...lines.map(({ x }) => x.at(-1) ?? 0)),
+    rangeOfAll(lines),
     rem,
   );
 }
 
 /** On a log scale, where the γᵏ bound is a straight line. @param {Frame} frame @param {number} rem */
 function contraction(frame, rem) {
-  const [x, y, bounds] = [0, 1, 2].map((n) => [...rowOf(frame.progress, n, 3)]);
+  const [x, bounds] = [0, 2].map((n) => [...rowOf(frame.progress, n, 3)]);
   const last = bounds.findLastIndex((bound) => bound > 0);
   const bound = {
     x,
@@ -116,7 +118,8 @@ function contraction(frame, rem) {
     line: { color: colours.muted, width: 1, dash: "dash" },
     hoverinfo: "skip",
   };
-  const powers = y.filter((change) => change > 0).map(Math.log10);
+  const lines = progressLines(frame);
+  const powers = lines.flatMap(({ y }) => y.filter((change) => change > 0).map(Math.log10));
   const high = powers.length ? Math.max(...powers) : 0;
   const range = [Math.min(high - 2, ...powers) - 0.2, high + 0.2];
   const axis = {
@@ -124,7 +127,7 @@ function contraction(frame, rem) {
     exponentformat: "power",
     dtick: Math.ceil((range[1] - range[0]) / 3),
   };
-  return figureOf([bound, line(x, y), ...editMarks(frame, 1)], frame.episodes, range, rem, axis);
+  return figureOf([bound, ...lines, ...editMarks(frame, 1)], frame.episodes, range, rem, axis);
 }
 
 /** @param {Float64Array} array @param {number} row @param {number} rows */
@@ -132,14 +135,35 @@ function rowOf(array, row, rows) {
   return array.subarray((row * array.length) / rows, ((row + 1) * array.length) / rows);
 }
 
-/** @param {number[]} x @param {number[]} y */
-function line(x, y) {
+/** One line for each run on screen. @param {Frame} frame @param {(lane: Frame) => Float64Array[]} pointsOf */
+function linesOf({ lanes }, pointsOf) {
+  return lanes.map((lane, n) => {
+    const [x = [], y = []] = pointsOf(lane);
+    return line([...x], [...y], laneColour(n));
+  });
+}
+
+/** A planner's sweeps and a learner's returns cannot share an axis. @param {Frame} frame */
+function progressLines(frame) {
+  return linesOf(frame, ({ agent, progress }) =>
+    agent.plans === frame.agent.plans ? [0, 1].map((n) => rowOf(progress, n, 3)) : [],
+  );
+}
+
+/** @param {{y: number[]}[]} lines @param {number[]} others */
+function rangeOfAll(lines, others = []) {
+  const ranges = lines.filter(({ y }) => y.length).map(({ y }) => rangeOf(y, others));
+  return ranges.length ? [Math.min(...ranges.flat()), Math.max(...ranges.flat())] : [-1, 1];
+}
+
+/** @param {number[]} x @param {number[]} y @param {string} color */
+function line(x, y, color) {
   const sparse = y.filter(Number.isFinite).length <= 30;
   return {
     x,
     y,
     mode: sparse ? "lines+markers" : "lines",
-    line: { color: colours.accent, width: 1.5 },
+    line: { color, width: 1.5 },
     marker: { size: 4 },
     hovertemplate: "%{x:,}: %{y:.4~g}<extra></extra>",
   };

@@ -49,7 +49,7 @@ export class CurvePanel extends HTMLElement {
       const content = String([
         frame.run,
         frame.steps,
-        frame.checks.length,
+        frame.lanes.map(({ checks }) => checks.length),
         frame.marks.at(-1),
         readouts,
       ]);

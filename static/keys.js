@@ -26,6 +26,7 @@ export function followKeys(view, brushes) {
     const here = cursor ?? frame.position?.state ?? frame.world.first;
     const choices = frame.position?.choices ?? [];
     if (key === "PageDown") return () => press(frame.withheld ? "reveal" : "step");
+    if (key === "PageUp") return () => press("back");
     if (key === "Escape" && !document.querySelector(":popover-open")) {
       return () => {
         brushes.choose(null);

@@ -12,6 +12,11 @@ import { ImportPreview } from "./editing/import-preview.js";
 import { TransitionTable } from "./editing/transition-table.js";
 import { WorldEditor } from "./editing/world-editor.js";
 import { WorldPicker } from "./editing/world-picker.js";
+import { count } from "./format.js";
+import { CompareMenu } from "./history/compare-menu.js";
+import { HistoryMenu } from "./history/history-menu.js";
+import { SideBySide } from "./history/side-by-side.js";
+import { TimelineBar } from "./history/timeline-bar.js";
 import { followKeys } from "./keys.js";
 import { connect, onFrame } from "./link.js";
 import { announce } from "./notices.js";
@@ -40,6 +45,10 @@ customElements.define("run-picker", RunPicker);
 customElements.define("setting-row", SettingRow);
 customElements.define("transport-bar", TransportBar);
 customElements.define("update-panel", UpdatePanel);
+customElements.define("side-by-side", SideBySide);
+customElements.define("timeline-bar", TimelineBar);
+customElements.define("history-menu", HistoryMenu);
+customElements.define("compare-menu", CompareMenu);
 customElements.define("grid-controls", GridControls);
 customElements.define("transition-table", TransitionTable); // before the editor that holds it
 customElements.define("world-editor", WorldEditor);
@@ -57,7 +66,9 @@ more.onclick = () => {
   more.ariaExpanded = String(more.ariaExpanded !== "true");
 };
 
-onFrame(({ compiling, agent }) =>
-  announce(compiling ? `Compiling ${agent.title}. Your clicks will count in a moment.` : ""),
-);
+onFrame(({ compiling, agent, past, steps }) => {
+  if (compiling) announce(`Compiling ${agent.title}. Your clicks will count in a moment.`);
+  else if (past.seeking === null) announce("");
+  else announce(`Replaying: step ${count(steps)} of ${count(past.seeking)}. Pause stops here.`);
+});
 connect();

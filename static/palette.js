@@ -19,6 +19,10 @@ const NAMES = /** @type {const} */ ([
   "pit",
   "reward",
   "next",
+  "lane-0",
+  "lane-1",
+  "lane-2",
+  "lane-3",
 ]);
 const STEPS = 64;
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
@@ -30,6 +34,11 @@ let ramp = [];
 let packedRamp = new Uint32Array();
 
 export const colours = /** @type {Record<typeof NAMES[number] | "font", string>} */ ({});
+
+/** @param {number} lane */
+export function laneColour(lane) {
+  return [colours["lane-0"], colours["lane-1"], colours["lane-2"], colours["lane-3"]][lane];
+}
 
 /** @param {() => void} listener */
 export function onThemeChange(listener) {

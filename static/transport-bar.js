@@ -1,4 +1,4 @@
-/** Reset, Step, Episode, Play, the speed, and the counts. */
+/** Reset, Back, Step, Episode, Play, the speed, and the counts. */
 
 import { find, findButton, setShown, setText } from "./dom.js";
 import { compact, count, number } from "./format.js";
@@ -12,7 +12,7 @@ export class TransportBar extends HTMLElement {
   #sent = 0;
 
   connectedCallback() {
-    for (const type of /** @type {const} */ (["reset", "step", "episode", "phase"])) {
+    for (const type of /** @type {const} */ (["reset", "back", "step", "episode", "phase"])) {
       findButton(this, type).onclick = () => send({ type });
     }
     this.#play.onclick = () => {

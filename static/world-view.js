@@ -32,9 +32,9 @@ export class WorldView extends HTMLElement {
   anchor = null;
   #zoomBar = find(this, ".zoom", HTMLElement);
   #pager = new Pager(this);
-  #camera = new Camera();
+  camera = new Camera();
   #motion = new Motion();
-  #size = { width: 0, height: 0 };
+  size = { width: 0, height: 0 };
   #request = 0;
 
   connectedCallback() {
@@ -46,7 +46,7 @@ export class WorldView extends HTMLElement {
     });
     onThemeChange(() => this.redraw());
     new ResizeObserver(([{ contentRect }]) => {
-      this.#size = contentRect;
+      this.size = contentRect;
       this.#draw();
     }).observe(this);
     findButton(this, "zoom-in").onclick = () => this.zoom(2);
@@ -60,13 +60,13 @@ export class WorldView extends HTMLElement {
   }
 
   get zoomed() {
-    return this.#camera.zoom > 1;
+    return this.camera.zoom > 1;
   }
 
   /** @param {number} factor @param {Point} [point] stays where it is @returns {boolean} whether this world zooms */
   zoom(factor, point) {
     if (!this.board || !(this.zoomed || Camera.suits(this.board))) return false;
-    this.#camera.zoomAt(this.board, this.#middle, factor, point);
+    this.camera.zoomAt(this.board, this.#middle, factor, point);
     this.#lay();
     this.redraw();
     return true;
@@ -74,7 +74,7 @@ export class WorldView extends HTMLElement {
 
   /** @param {Point} by pixels */
   pan(by) {
-    if (this.board) this.#camera.pan(this.board, this.#middle, by);
+    if (this.board) this.camera.pan(this.board, this.#middle, by);
     this.#lay();
     this.redraw();
   }
@@ -103,7 +103,7 @@ export class WorldView extends HTMLElement {
 
   /** @returns {Point} */
   get #middle() {
-    return [this.#size.width / 2, this.#size.height / 2];
+    return [this.size.width / 2, this.size.height / 2];
   }
 
   /** @param {Frame} frame */
@@ -112,13 +112,12 @@ export class WorldView extends HTMLElement {
     this.card.unpin();
     this.pointAt(null);
     const before = this.frame?.world;
-    if (world.width !== before?.width || world.height !== before.height)
-      this.#camera = new Camera();
+    if (world.width !== before?.width || world.height !== before.height) this.camera = new Camera();
   }
 
   #lay() {
-    const { width, height } = this.#size;
-    if (this.frame && width > 0) this.picture = pictureOf(this.frame, width, height, this.#camera);
+    const { width, height } = this.size;
+    if (this.frame && width > 0) this.picture = pictureOf(this.frame, width, height, this.camera);
   }
 
   #draw() {
@@ -128,17 +127,18 @@ export class WorldView extends HTMLElement {
     const { frame, picture, board, cursor, carried } = this;
     if (!frame || !picture) return;
     const [progress, revealing] = [this.#motion.progress(frame), this.#motion.revealing];
-    const pen = new Pen(this.canvas, this.#size.width, this.#size.height);
+    const pen = new Pen(this.canvas, this.size.width, this.size.height);
     picture.draw(pen, { cursor, carried, progress, revealing });
     drawAnchor(pen, this);
-    this.card.show(frame, picture, this.#size);
+    this.card.show(frame, picture, this.size);
     this.style.setProperty("--shape", String(picture.shape));
     this.classList.toggle("zoomed", this.zoomed);
     setShown(this.#zoomBar, board !== undefined && (this.zoomed || Camera.suits(board)));
     this.#pager.show(frame);
-    if (board) this.#camera.report(board, frame);
+    if (board) this.camera.report(board, frame);
     const where = frame.position ? ` The agent is in ${frame.position.name}.` : "";
     this.canvas.ariaLabel = `${frame.world.name}.${where}`;
+    this.dispatchEvent(new Event("drawn"));
     if (progress !== null || revealing !== null) this.redraw();
   }
 }

@@ -1,0 +1,80 @@
+/** Goes to a step or an episode, and chooses what Play pauses on. */
+
+import { find, setShown, setText } from "../dom.js";
+import { count } from "../format.js";
+import { onFrame, reflects, send } from "../link.js";
+import { complain } from "../notices.js";
+import { stateName } from "../protocol.js";
+
+/** @import {Frame} from "../protocol.js" */
+
+/** @type {Record<string, string>} */
+const HAPPENED = {
+  episode: "the episode ended",
+  state: "the state was entered",
+  policy: "the greedy policy changed",
+  optimal: "the greedy policy is optimal",
+};
+
+export class HistoryMenu extends HTMLElement {
+  #event = find(this, "select", HTMLSelectElement);
+  #state = find(this, "[name=watched]", HTMLInputElement);
+  #sent = 0;
+
+  connectedCallback() {
+    for (const button of find(this, ".segments", HTMLElement).querySelectorAll("button"))
+      button.onclick = () => this.#go({ type: "visit", episode: button.value });
+    this.#onNumber("to-episode", (episode) => this.#go({ type: "visit", episode }));
+    this.#onNumber("to-step", (step) => this.#go({ type: "seek", step }));
+    this.#event.onchange = this.#state.onchange = () => {
+      const [event, state] = [this.#event.value || null, this.#state.value];
+      setShown(this.#state, event === "state");
+      if (event === "state" && !state) this.#state.focus();
+      else this.#sent = send({ type: "pause-on", event, state });
+    };
+    const status = find(document, "transport-bar .happened", HTMLElement);
+    onFrame((frame) => {
+      const { event, paused_by_event } = frame.past;
+      setText(status, event && paused_by_event ? `Paused: ${HAPPENED[event.kind]}` : "");
+      setShown(status, paused_by_event);
+      document.body.classList.toggle("watching", event !== null);
+      if (this.matches(":popover-open")) this.#show(frame);
+    });
+    this.addEventListener("toggle", () => send({ type: "look" }));
+  }
+
+  /** @param {Frame} frame */
+  #show(frame) {
+    const { past, agent, world, look } = frame;
+    setText(find(this, ".unit", HTMLElement), agent.plans ? "sweep" : "episode");
+    find(this, "[name=to-step]", HTMLInputElement).placeholder = `0 to ${count(past.length)}`;
+    find(this, "[name=to-episode]", HTMLInputElement).placeholder =
+      `1 to ${count(past.episodes + 1)}`;
+    for (const part of this.querySelectorAll("[value=best], [value=worst], [value=state]"))
+      part.toggleAttribute("hidden", agent.plans);
+    find(this, "[value=optimal]", HTMLElement).hidden = look.blind;
+    const typing = document.activeElement === this.#state;
+    if (typing || !reflects(frame, this.#sent)) return;
+    this.#event.value = past.event?.kind ?? "";
+    setShown(this.#state, past.event?.kind === "state");
+    this.#state.placeholder = `such as ${stateName(world, world.first)}`;
+  }
+
+  /** @param {import("../protocol.js").Command} command */
+  #go(command) {
+    send(command);
+    this.hidePopover();
+  }
+
+  /** @param {string} name @param {(value: number) => void} go */
+  #onNumber(name, go) {
+    const input = find(this, `[name=${name}]`, HTMLInputElement);
+    input.addEventListener("keydown", ({ key }) => {
+      if (key !== "Enter") return;
+      const digits = input.value.replace(/[\s,]/g, "");
+      if (!/^\d{1,15}$/.test(digits)) return complain("That must be a whole number.");
+      input.value = "";
+      go(Number(digits));
+    });
+  }
+}

@@ -1,0 +1,63 @@
+/** The run from its first step to its furthest, for scrubbing, with its edits marked. */
+
+import { element, find, setShown } from "../dom.js";
+import { count } from "../format.js";
+import { onFrame, reflects, send } from "../link.js";
+
+/** @import {Frame} from "../protocol.js" */
+
+const MARKS_REFRESH_MS = 300;
+
+export class TimelineBar extends HTMLElement {
+  #slider = find(this, "input", HTMLInputElement);
+  #marks = find(this, ".marks", HTMLElement);
+  #sent = 0;
+  /** Where the hand has got to while a seek was on its way. @type {number | null} */
+  #wanted = null;
+  #shown = "";
+  #shownAt = 0;
+
+  connectedCallback() {
+    this.#slider.oninput = () => {
+      this.#wanted = this.#slider.valueAsNumber;
+      if (this.#sent === 0) this.#seek();
+    };
+    onFrame((frame) => {
+      setShown(this, frame.past.length > 0);
+      this.#showMarks(frame);
+      if (!reflects(frame, this.#sent)) return;
+      this.#sent = 0;
+      if (this.#wanted !== null) return this.#seek();
+      const step = frame.past.seeking ?? frame.steps;
+      // At the very end nothing moves, so a run that plays flat out costs no layout here.
+      if (frame.moving && step === frame.past.length && this.#slider.value === this.#slider.max)
+        return;
+      Object.assign(this.#slider, { max: frame.past.length, value: step });
+      this.#slider.ariaValueText = `step ${count(step)} of ${count(frame.past.length)}`;
+      this.style.setProperty("--done", String(frame.steps / (frame.past.length || 1)));
+    });
+    // Grabbing it stops the run, and so fixes the scale under the hand.
+    this.#slider.addEventListener("pointerdown", () => send({ type: "pause" }));
+  }
+
+  #seek() {
+    this.#sent = send({ type: "seek", step: this.#wanted ?? 0 });
+    this.#wanted = null;
+  }
+
+  /** @param {Frame} frame */
+  #showMarks({ marks, past, moving }) {
+    if (moving && performance.now() < this.#shownAt + MARKS_REFRESH_MS) return;
+    const shown = marks.length ? JSON.stringify([marks, past.length]) : "";
+    if (shown === this.#shown) return;
+    [this.#shown, this.#shownAt] = [shown, performance.now()];
+    const diamonds = marks.map(([step, , labels]) => {
+      const diamond = element("i", "");
+      diamond.style.left = `${(100 * step) / (past.length || 1)}%`;
+      diamond.title = `Step ${count(step)}: ${labels.join(", ")}`;
+      diamond.onclick = () => send({ type: "seek", step });
+      return diamond;
+    });
+    this.#marks.replaceChildren(...diamonds);
+  }
+}
