@@ -12,7 +12,6 @@ import { ImportPreview } from "./editing/import-preview.js";
 import { TransitionTable } from "./editing/transition-table.js";
 import { WorldEditor } from "./editing/world-editor.js";
 import { WorldPicker } from "./editing/world-picker.js";
-import { count } from "./format.js";
 import { CompareMenu } from "./history/compare-menu.js";
 import { HistoryMenu } from "./history/history-menu.js";
 import { SideBySide } from "./history/side-by-side.js";
@@ -25,6 +24,7 @@ import { followPointer } from "./pointer.js";
 import { QTable } from "./q-table.js";
 import { RunPicker } from "./run-picker.js";
 import { SettingRow } from "./setting-row.js";
+import { statusOf } from "./status.js";
 import { ColourKey, LayerBar } from "./toolbar.js";
 import { TransportBar } from "./transport-bar.js";
 import { UpdatePanel } from "./update-panel.js";
@@ -66,9 +66,5 @@ more.onclick = () => {
   more.ariaExpanded = String(more.ariaExpanded !== "true");
 };
 
-onFrame(({ compiling, agent, past, steps }) => {
-  if (compiling) announce(`Compiling ${agent.title}. Your clicks will count in a moment.`);
-  else if (past.seeking === null) announce("");
-  else announce(`Replaying: step ${count(steps)} of ${count(past.seeking)}. Pause stops here.`);
-});
+onFrame((frame) => announce(statusOf(frame)));
 connect();

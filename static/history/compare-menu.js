@@ -21,9 +21,8 @@ export class CompareMenu extends HTMLElement {
       this.hidePopover();
     };
     earlier.onclick = () => send({ type: "compare-earlier" });
-    this.onclick = ({ target }) => {
-      if (target instanceof HTMLButtonElement) this.hidePopover();
-    };
+    for (const button of this.querySelectorAll("button"))
+      button.addEventListener("click", () => this.hidePopover());
     onFrame(({ world, agent, lanes, past, earlier: name }) => {
       const full = lanes.length >= MOST_LANES;
       if (menu.disabled !== full) menu.disabled = earlier.disabled = full;

@@ -8,14 +8,6 @@ import { stateName } from "../protocol.js";
 
 /** @import {Frame} from "../protocol.js" */
 
-/** @type {Record<string, string>} */
-const HAPPENED = {
-  episode: "the episode ended",
-  state: "the state was entered",
-  policy: "the greedy policy changed",
-  optimal: "the greedy policy is optimal",
-};
-
 export class HistoryMenu extends HTMLElement {
   #event = find(this, "select", HTMLSelectElement);
   #state = find(this, "[name=watched]", HTMLInputElement);
@@ -32,12 +24,8 @@ export class HistoryMenu extends HTMLElement {
       if (event === "state" && !state) this.#state.focus();
       else this.#sent = send({ type: "pause-on", event, state });
     };
-    const status = find(document, "transport-bar .happened", HTMLElement);
     onFrame((frame) => {
-      const { event, paused_by_event } = frame.past;
-      setText(status, event && paused_by_event ? `Paused: ${HAPPENED[event.kind]}` : "");
-      setShown(status, paused_by_event);
-      document.body.classList.toggle("watching", event !== null);
+      document.body.classList.toggle("watching", frame.past.event !== null);
       if (this.matches(":popover-open")) this.#show(frame);
     });
     this.addEventListener("toggle", () => send({ type: "look" }));
