@@ -50,6 +50,8 @@ class Timeline:
         """The numbers, from 0, of the `best` and the `worst` episode so far."""
         self.curves = Curves()
         self.goal: Goal | None = None
+        self.refused = ""
+        """Why a recorded edit could not be made again, if one could not."""
         self._kept = [Kept(take_snapshot(self.run), 0.0)]
         self._head: Kept | None = None
         self._nearby: Kept | None = None
@@ -73,7 +75,7 @@ class Timeline:
 
     def head(self) -> Snapshot:
         """The run at the furthest step that it has reached."""
-        ahead = self._head and self._head.snapshot.steps > self.run.steps
+        ahead = self._head and _order(self._head.snapshot) > (self.run.steps, len(self.run.edits))
         return self._head.snapshot if self._head and ahead else take_snapshot(self.run)
 
     def apply(self, edit: Edit) -> None:
@@ -116,7 +118,7 @@ class Timeline:
             due = self.edits[len(run.edits)] if len(run.edits) < len(self.edits) else None
             if due and due.step == run.steps and not (done and isinstance(due.edit, Move)):
                 noticed = run.noticed
-                self._make(due.edit)
+                self._make_again(due)
                 run.noticed = noticed
             elif done:
                 return
@@ -161,6 +163,17 @@ class Timeline:
             self.curves.mark(self.run, edit)
             self._marked = len(self.run.edits)
         self._note_progress(time.perf_counter() - began)
+
+    def _make_again(self, due: Made) -> None:
+        made = len(self.run.edits)
+        try:
+            self._make(due.edit)
+        except InputError as error:
+            if len(self.run.edits) > made:
+                raise
+            # A recipe from elsewhere may hold one. Passing over it keeps the rest within reach.
+            self.refused = f"the edit at step {due.step:,} was passed over: {error}"
+            self.run.edits.append(due)
 
     def _restore(self, kept: Kept) -> None:
         run, snapshot = self.run, kept.snapshot

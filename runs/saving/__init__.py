@@ -1,0 +1,1 @@
+"""Runs as files and as links. docs/formats.md describes both."""

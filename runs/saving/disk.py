@@ -1,0 +1,78 @@
+"""Saved runs by their paths."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ...worlds.errors import InputError
+from .links import Link, is_link, read_link
+from .run_file import MAGIC, MAX_RUN_BYTES, SUFFIX, Saved, read_run, write_run
+from .strict import require
+
+
+def is_run(text: str) -> bool:
+    """Whether a word of the command line is a RUN, not a WORLD."""
+    if is_link(text) or text.lower().endswith(SUFFIX):
+        return True
+    try:
+        return Path(text).is_file() and _start_of(Path(text), len(MAGIC)) == MAGIC
+    except (OSError, InputError):
+        return False
+
+
+def load_run(text: str) -> Saved | Link:
+    """From a link, or from a file's path."""
+    if is_link(text) and not text.lower().endswith(SUFFIX):
+        return read_link(text)
+    return read_run(_start_of(Path(text), MAX_RUN_BYTES + 1), Path(text).name)
+
+
+def check_destination(path: Path, overwrite: bool = False) -> None:
+    """Refuse now what `save_run` would refuse after an hour of training."""
+    with _draft_beside(path):
+        require(not path.is_dir(), f"cannot save to {path}: it is a folder")
+        if not overwrite and os.path.lexists(path):
+            raise FileExistsError
+
+
+def save_run(saved: Saved, path: Path, overwrite: bool = False) -> None:
+    """The file appears whole or not at all."""
+    content = write_run(saved)
+    with _draft_beside(path) as draft:
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if overwrite:
+            draft.replace(path)
+            return
+        try:
+            path.hardlink_to(draft)  # unlike a rename, this fails if the name is taken
+        except OSError:  # it is taken, or this disk has no hard links
+            path.touch(exist_ok=False)
+            draft.replace(path)
+
+
+@contextmanager
+def _draft_beside(path: Path) -> Iterator[Path]:
+    draft = path.parent / f".bellmap-{secrets.token_hex(8)}.tmp"
+    try:
+        draft.touch(exist_ok=False)
+        try:
+            yield draft
+        finally:
+            draft.unlink(missing_ok=True)
+    except FileExistsError:
+        raise InputError(f"{path} exists already; choose another name, or add --force") from None
+    except OSError as error:
+        raise InputError(f"cannot save to {path}: {error.strerror}") from None
+
+
+def _start_of(path: Path, count: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(count)
+    except OSError as error:
+        raise InputError(f"cannot read {str(path)[:200]}: {error.strerror}") from None

@@ -1,0 +1,115 @@
+"""Holds stored state against its world. Kernels check no bounds, so nothing else protects them."""
+
+import numpy as np
+
+from ...agents.tabular.history import CURVE_BINS, latest
+from ...agents.tabular.model import Model
+from ...agents.tabular.pending import Pending
+from ...agents.tabular.returns import Episode
+from ...agents.tabular.tables import NONE
+from ...agents.tabular.traces import Traces
+from ...worlds.grid import Grid
+from ..learner_run import LearnerRun
+from ..planner_run import PlannerRun
+from ..run import Run
+from .columns import columns_of
+from .strict import MOST_STEPS, require
+
+LARGEST = 1e100
+"""Far above what any run reaches, and far enough below infinity that no update overflows."""
+MAY_BE_NAN = "progress.bound", "sweeps"
+MAY_BE_NONE = "history.updates.next_entry", "memory.outcomes.reward_index", "memory.place"
+
+
+def check_state(run: Run) -> None:
+    for name, column in columns_of(run.arrays()):
+        if column.dtype.kind == "f":
+            numbers = column[~np.isnan(column)] if name in MAY_BE_NAN else column
+            require((np.abs(numbers) <= LARGEST).all(), f"{name} holds an impossible number")
+        else:
+            _within(name, column, MOST_STEPS, NONE if name in MAY_BE_NONE else 0)
+    if isinstance(run, LearnerRun):
+        _check_history(run)
+        _check_memory(run)
+    elif isinstance(run, PlannerRun):
+        _check_plan(run)
+
+
+def _within(name: str, numbers: np.ndarray | int, stop: int, low: int = 0) -> None:
+    if np.size(numbers):
+        inside = low <= int(np.min(numbers)) and int(np.max(numbers)) < stop
+        require(inside, f"{name} is out of range")
+
+
+def _distinct(name: str, numbers: np.ndarray) -> None:
+    require(np.bincount(numbers).max(initial=0) <= 1, f"{name} lists an entry twice")
+
+
+def _check_indices(name: str, records: np.ndarray, run: Run) -> None:
+    """Every field that is an index into the world or the table, whichever record it is in."""
+    world, table = run.world, run.world.table
+    stops = {
+        **dict.fromkeys(("state", "entered", "next_state"), table.n_states),
+        **dict.fromkeys(("pair", "next_entry"), table.n_pairs),
+        "entry": len(run.values),
+        "reward_index": len(table.rewards),
+        "moved": len(world.action_names if isinstance(world, Grid) else table.rewards),
+        "side": 2,
+        **dict.fromkeys(("first_step", "stop_step", "tried", "stop"), run.steps + 1),
+    }
+    for field in records.dtype.names or ():
+        if field in stops:
+            _within(f"{name}.{field}", records[field], stops[field], NONE)
+
+
+def _check_history(run: LearnerRun) -> None:
+    now, history = run.now, run.history
+    _check_indices("history.progress", history.progress, run)
+    counts = [run.episodes, now["episode_steps"], now["last_length"], run.steps_forgotten]
+    _within("a count of steps", np.array(counts), run.steps + 1)
+    ranked = np.array([now["best_episode"], now["worst_episode"]])
+    _within("the best or worst episode", ranked, max(run.episodes, 1))
+    _within("the count of updates", now["updates_before"], run.updates + 1)
+    _within("the curve's scale", now["bin_shift"], 60)
+    _within("the curve's scale", run.episodes >> int(now["bin_shift"]), CURVE_BINS + 1)
+    # Older entries of these rings may be from another version of the world, and are never read.
+    moves = latest(np.asarray(history.moves), run.steps, run.steps - run.steps_forgotten)
+    _check_indices("history.moves", moves, run)
+    notes = np.asarray(run.latest_updates())
+    _check_indices("history.updates", notes, run)
+    require((notes["first_step"] <= notes["stop_step"]).all(), "an update ends before it begins")
+    require(((notes["gamma"] >= 0) & (notes["gamma"] <= 1)).all(), "an update's γ is out of range")
+
+
+def _check_memory(run: LearnerRun) -> None:
+    memory, size = run.agent.memory, len(run.values)
+    if pending := memory if isinstance(memory, Pending) else getattr(memory, "pending", None):
+        _check_indices("a held step", pending.steps, run)
+        _check_indices("the held steps", pending.waiting, run)
+        oldest, stop = (int(pending.waiting[0][field]) for field in ("oldest", "stop"))
+        _within("the count of held steps", stop - oldest, len(pending.steps) + 1)
+        require(not (oldest and isinstance(memory, Episode)), "its episode has no beginning")
+    if isinstance(memory, Traces):
+        _within("the count of traces", memory.live, size + 1)
+        _within("a trace", memory.entries, size)
+        live = memory.entries[: memory.live[0]]
+        _distinct("its list of traces", live)  # or one more trace could find no room
+        require(run.agent.counts[live].all(), "it has a trace on an entry that was never updated")
+        require(((memory.weights >= 0) & (memory.weights <= run.steps)).all(), "a trace is too big")
+    if isinstance(memory, Model):
+        _within("the model's size", memory.known, size + 1)
+        _within("a replayed pair", memory.replayed, size)
+        _check_indices("the model", memory.outcomes, run)
+        _distinct("its model", np.asarray(memory.outcomes)["pair"][: memory.known[0]])
+
+
+def _check_plan(run: PlannerRun) -> None:
+    now, table, policy = run.now, run.world.table, run.plan.policy
+    require(((policy >= 0) & (policy <= 1)).all(), "its policy is out of range")
+    require(np.allclose(table.row_sum(policy), 1, atol=1e-4), "its policy does not add up to 1")
+    improves = now["improving"] or now["improved"]
+    require(run.setup.method.improves or not improves, "it improves a policy that it does not have")
+    _within("the sweep's place", now["cursor"], len(run.values) + 1)
+    if run.latest_setup:
+        entries = table.n_states if now["improved"] else len(run.values)
+        _within("the latest backup", now["entry"], entries)
