@@ -7,19 +7,27 @@ import { colours } from "./palette.js";
  * @typedef {{fill?: string, stroke?: string, width?: number, dash?: number[], opacity?: number}} Style
  * @typedef {{size: number, colour: string, weight?: number, align?: CanvasTextAlign,
  *   room?: number}} Type
+ * @typedef {{left: number, top: number, width: number, height: number}} Area
  */
 
 export class Pen {
   #context;
   #font = "";
 
-  /** Clears the canvas and sizes it to its box. @param {HTMLCanvasElement} canvas @param {number} width @param {number} height */
-  constructor(canvas, width, height) {
-    const [across, down] = [width, height].map((side) => Math.round(side * devicePixelRatio));
+  /**
+   * Clears the canvas and sizes it to its box.
+   * @param {HTMLCanvasElement} canvas @param {number} width @param {number} height
+   * @param {number} [fileDensity] pixels to a unit, when the drawing is for a file
+   */
+  constructor(canvas, width, height, fileDensity) {
+    /** Whether it is drawn once and may be enlarged, so that sharpness counts for more than speed. */
+    this.forFile = fileDensity !== undefined;
+    const density = fileDensity ?? devicePixelRatio;
+    const [across, down] = [width, height].map((side) => Math.round(side * density));
     if (canvas.width !== across || canvas.height !== down)
       [canvas.width, canvas.height] = [across, down];
     const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    context.setTransform(density, 0, 0, density, 0, 0);
     context.clearRect(0, 0, width, height);
     context.lineJoin = context.lineCap = "round";
     context.textBaseline = "middle";
@@ -68,9 +76,22 @@ export class Pen {
     return this.#context.measureText(text).width;
   }
 
-  /** @param {CanvasImageSource} image @param {Point} corner @param {number} width @param {number} height */
+  /** @param {OffscreenCanvas} image @param {Point} corner @param {number} width @param {number} height */
   image(image, [x, y], width, height) {
     this.#context.drawImage(image, x, y, width, height);
+  }
+
+  /** Puts one area of what `draw` draws at a corner. @param {Area} area @param {Point} corner @param {() => void} draw */
+  inset({ left, top, width, height }, [x, y], draw) {
+    const context = this.#context;
+    context.save();
+    context.translate(x - left, y - top);
+    context.beginPath();
+    context.rect(left, top, width, height);
+    context.clip();
+    draw();
+    context.restore();
+    this.#font = "";
   }
 
   /** @param {Type} type */

@@ -61,13 +61,19 @@ export class ColourKey extends HTMLElement {
       find(this, selector, HTMLElement),
     );
     onFrame((frame) => {
-      const counts = frame.look.layer === "visits";
-      this.classList.toggle("counts", counts);
+      const [least, most] = keyEnds(frame);
+      this.classList.toggle("counts", frame.look.layer === "visits");
       setText(caption, captionOf(frame));
-      setText(low, counts ? "0" : `≤ ${number(-frame.scale)}`);
-      setText(high, counts ? compact(frame.scale) : `≥ ${number(frame.scale)}`);
+      setText(low, least);
+      setText(high, most);
     });
   }
+}
+
+/** What the two ends of the colour key say. @param {Frame} frame */
+export function keyEnds({ look, scale }) {
+  if (look.layer === "visits") return ["0", compact(scale)];
+  return [`≤ ${number(-scale)}`, `≥ ${number(scale)}`];
 }
 
 /** @param {Frame} frame */

@@ -6,7 +6,6 @@ from typing import Any, cast
 import numpy as np
 
 from ...agents.method import Learner, Planner
-from ..curves import return_curve, sweep_curve
 from ..examiner import target_epsilon
 from ..lane import Lane
 from ..learner_run import LAP, LearnerRun
@@ -17,6 +16,7 @@ from ..setup import Setup
 from ..starting import is_ready
 from .arithmetic import learner_working, trail_of
 from .backups import Backup, planner_working
+from .curves import shown_checks, shown_progress
 from .inspection import Inspection, Sheet, inspect, sheet_of
 from .layers import layer_arrays
 from .memories import glow_of
@@ -111,25 +111,20 @@ def _describe_lane(session: Session, lane: Lane) -> tuple[View, Arrays]:
     exact = answer.exact if answer and not look.blind else None
     scenery, kinds = scenery_of(run.world, look.span, look.blind)
     arrays, scale = layer_arrays(run, look, scenery, learned, exact)
-    checks = [] if look.blind else [c for c in curves.checks.points if c.step <= learned.step]
-    arrays |= {"kinds": kinds, "checks": np.array(checks, np.float64).reshape(-1, 4).T}
+    checks, progress = shown_checks(lane, look.blind), shown_progress(lane)
+    arrays |= {"kinds": kinds, "checks": checks, "progress": progress}
     marks = [(m.step, m.episode, [*m.labels.values()]) for m in curves.marks.points]
 
     position = backup = None
     if isinstance(run, LearnerRun):
         working, position = learner_working(run, withheld), _position(run)
-        returns = np.stack(return_curve(run))
-        if run.world.continuing:
-            returns *= [[LAP], [1 / LAP], [1]]
-        arrays |= {"trail": trail_of(run), "glow": glow_of(run), "progress": returns}
+        arrays |= {"trail": trail_of(run), "glow": glow_of(run)}
         if look.blind and working.move:  # an edge's number tells how many come before it
             working = replace(working, move=replace(working.move, moved=0))
             arrays["trail"][:, 1] = 0
         marks = sorted([*marks, *((*when, ["the world changed"]) for when in run.changes_made)])
     else:
         working, backup = planner_working(cast(PlannerRun, run), withheld)
-        sweeps = np.stack(sweep_curve(cast(PlannerRun, run)))
-        arrays["progress"] = sweeps[:, :-1] if withheld and not run.now["cursor"] else sweeps
 
     updated = working.updates[-1].written.state if working.updates else None
     view = View(

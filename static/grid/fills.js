@@ -11,13 +11,16 @@ import { Kind } from "../protocol.js";
  */
 
 const SMALLEST_CELL_WITH_DRAWN_WEDGES = 22;
+const MOST_CELLS_WITH_DRAWN_WEDGES_IN_A_FILE = 2500;
 const bitmap = new OffscreenCanvas(1, 1);
 
 /** @param {Pen} pen @param {Board} board @param {Frame} frame */
 export function drawFills(pen, board, frame) {
   const { row, column, rows, columns } = board.window;
   if (rows === 0 || columns <= 0) return;
-  const drawnWedges = !frame.field && board.size >= SMALLEST_CELL_WITH_DRAWN_WEDGES;
+  const cells = board.inSight.length;
+  const sharp = pen.forFile && cells > 0 && cells <= MOST_CELLS_WITH_DRAWN_WEDGES_IN_A_FILE;
+  const drawnWedges = !frame.field && (sharp || board.size >= SMALLEST_CELL_WITH_DRAWN_WEDGES);
   // One bitmap is far quicker than thousands of shapes.
   const side = frame.field || drawnWedges ? 1 : Math.ceil(board.size);
   const corner = board.at(row * board.columns + column, -0.5, -0.5);
