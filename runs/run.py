@@ -93,7 +93,12 @@ class Run(ABC):
         """Make an edit. One that is refused leaves the run as it was."""
         self.check(edit)
         made = Made(self.steps, edit)
-        self._take(edit)
+        try:
+            self._take(edit)
+        except InputError:
+            if self.steps > made.step:  # a move at which the values diverged is a step all the same
+                self.edits.append(made)
+            raise
         self.edits.append(made)
 
     def next_setup(self) -> Setup:

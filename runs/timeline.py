@@ -81,8 +81,11 @@ class Timeline:
     def apply(self, edit: Edit) -> None:
         """Make an edit at the end. In the past, make it on a `branch`."""
         assert not self.in_the_past
-        self._make(edit)
-        self.edits.append(self.run.edits[-1])
+        try:
+            self._make(edit)
+        finally:
+            self.edits += self.run.edits[len(self.edits) :]
+            self.length = self.run.steps
 
     def branch(self) -> Self:
         """A timeline that is this one up to the step on show, and has no future."""

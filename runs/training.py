@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ..agents.method import Method, Planner
 from ..worlds.errors import InputError, shown
+from .curves import Curves
 from .edits import Move, Place
 from .run import ENDLESS, Made, Run, Stretch
 from .slices import Slicer
@@ -40,6 +41,7 @@ def train(
     edits: Iterable[Made] = (),
     script: str | None = None,
     progress: Callable[[float], None] = lambda share: None,
+    curves: Curves | None = None,
 ) -> float:
     """Learn, or play a script, making each edit at its step. Returns the seconds taken."""
     compile_method(run.setup.method)
@@ -55,7 +57,9 @@ def train(
     began = time.perf_counter()
     while True:
         while due and due[0].step <= run.steps:
-            run.apply(due.popleft().edit)
+            run.apply(edit := due.popleft().edit)
+            if curves:
+                curves.mark(run, edit)
         seconds = time.perf_counter() - began
         until_settled = budget.until_settled and not due
         if (spent := budget.spent(run, seconds)) >= 1 or (until_settled and run.settled):

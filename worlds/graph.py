@@ -197,7 +197,9 @@ class Graph(World):
             return replace(self, **{name: value})
         rows = self.transitions
         paid = np.where(self._rows_of(name.removeprefix("reward.")), value, np.nan)
-        reward = np.where(np.isnan(paid), rows.reward, paid - self._offsets())
+        # Past the limit, the world could be written to a file but not read back.
+        own = np.clip(paid - self._offsets(), -MAX_REWARD, MAX_REWARD)
+        reward = np.where(np.isnan(paid), rows.reward, own)
         return replace(self, transitions=rows._replace(reward=reward))
 
     def _rows_of(self, name: str) -> NDArray[np.bool_]:

@@ -21,6 +21,9 @@ from ..run import Made
 from ..setup import Setup, all_settings
 from .strict import Count, Strict, corrupt_if_refused, require
 
+LONGEST_READ_BACK = 4_000_000
+"""A world is read back as it is saved, unless it is a graph so vast that this would take long."""
+
 Json = dict[str, Any]
 WorldText = str | Count
 """A world's TOML, or its place in the recipe's `worlds`."""
@@ -184,7 +187,13 @@ _texts = WeakKeyDictionary[World, str]()
 def _text_of(world: World) -> str:
     """Autosave writes the same worlds over and over."""
     if world not in _texts:
-        _texts[world] = world_toml(world)
+        text = world_toml(world)
+        try:
+            if len(text) <= LONGEST_READ_BACK:
+                _read(text)
+        except InputError as error:
+            raise InputError(f"this run cannot be saved, as it would not open: {error}") from None
+        _texts[world] = text
     return _texts[world]
 
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from ...worlds.table import Floats
 from ..curves import Curves
-from ..run import ENDLESS, Made
+from ..run import ENDLESS, Made, Run
 from ..setup import Setup
-from ..snapshots import Snapshot
+from ..snapshots import Snapshot, take_snapshot
 from ..timeline import Timeline
 from .recipe import Json, RecipeJson, edit_to_json, pool_worlds, setup_to_json
 from .state import CurvesJson, HeadJson, curves_to_json, pack_head, unpack_head
@@ -67,6 +67,12 @@ def saved_of(timeline: Timeline, name: str = "") -> Saved:
         cursor = min(goal.steps, timeline.length)
     edits, head, curves = tuple(timeline.edits), timeline.head(), _copied(timeline.curves)
     return Saved(run.first_setup, edits, head, curves, cursor, name, timeline.length, checksum)
+
+
+def saved_at_end(run: Run, curves: Curves, name: str = "") -> Saved:
+    """Of a run that was trained with no timeline."""
+    head, checksum = take_snapshot(run), table_checksum(run.values)
+    return Saved(run.first_setup, tuple(run.edits), head, curves, run.steps, name, 0, checksum)
 
 
 def timeline_of(saved: Saved) -> Timeline:

@@ -1,0 +1,37 @@
+"""Takes a file or a link to a step with nobody watching, as `bellmap replay` does."""
+
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ..run import Run
+from ..starting import compile_method
+from .links import Link
+from .run_file import Saved, timeline_of
+from .strict import require
+
+DIFFERS = "this link comes out differently here than where it was made"
+
+
+class Replayed(NamedTuple):
+    run: Run
+    seconds: float
+    warning: str
+
+
+def replay(
+    stored: Saved | Link, to: int | None = None, progress: Callable[[float], None] = lambda _: None
+) -> Replayed:
+    """By default, to the step that was on show when it was stored."""
+    timeline = stored.timeline() if isinstance(stored, Link) else timeline_of(stored)
+    goal, length = stored.cursor if to is None else to, timeline.length
+    require(goal <= length, f"this run has {length:,} steps, so it has no step {goal:,}")
+    timeline.seek(goal)
+    compile_method(stored.setup.method)
+    began = time.perf_counter()
+    while timeline.goal:
+        timeline.travel()
+        progress(timeline.run.steps / max(goal, 1))
+    differs = isinstance(stored, Link) and goal == stored.cursor and not stored.matches(timeline)
+    warning = "; ".join(filter(None, [DIFFERS * differs, timeline.refused]))
+    return Replayed(timeline.run, time.perf_counter() - began, warning)
