@@ -34,7 +34,7 @@ def test_each_button_saves_its_file(screen):
     screen.wait_for("drawn.steps === 1 && drawn.checks.length > 0")
 
     root, words = figure(screen)
-    assert {"<b>&é", "=go", "−0.5"} <= set(words)
+    assert {"<b>&é", "B_1", "−0.5"} <= set(words)
     name, png = download(screen, "Picture as PNG")
     assert name == "odd-world-picture.png"
     size = tuple(3 * int(root.get(side)) for side in ("width", "height"))
