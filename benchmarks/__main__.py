@@ -6,7 +6,18 @@ import sys
 from bellmap.agents.registry import METHODS
 from bellmap.runs.starting import compile_method, compile_solver
 
-from . import delay, editing, large, learners, learning, memory, playing, solving, starting
+from . import (
+    comparing,
+    delay,
+    editing,
+    large,
+    learners,
+    learning,
+    memory,
+    playing,
+    solving,
+    starting,
+)
 from .machine import describe_machine
 from .table import HEADER
 
@@ -17,6 +28,7 @@ TOPICS = {
     "playing": playing.measure,
     "delay": delay.measure,
     "editing": editing.measure,
+    "comparing": comparing.measure,
     "large": large.measure,
     "starting": starting.measure,
     "memory": memory.measure,

@@ -158,3 +158,20 @@ export async function firstStep() {
   }
   return { announced, unannounced_ms: unannounced, counted: counter.textContent === "1" };
 }
+
+/** Runs the study that the open dialog asks for. Gives its seconds, and the frames drawn meanwhile. */
+export async function runStudy() {
+  const dialog = document.querySelector("study-dialog");
+  const began = performance.now();
+  dialog.querySelector("[name=run]").click();
+  let frames = 0;
+  const ended = await painted("the end of the study", () => {
+    frames++;
+    return dialog.querySelector("progress").hidden;
+  });
+  return {
+    seconds: (ended - began) / 1000,
+    frames,
+    said: dialog.querySelector(".standing").textContent,
+  };
+}

@@ -36,7 +36,7 @@ class Curve(NamedTuple):
 
 
 def table_csv(learned: Learned) -> str:
-    return _csv(_table(learned))
+    return csv_text(_table(learned))
 
 
 def table_latex(learned: Learned) -> str:
@@ -70,7 +70,7 @@ def curves_csv(curves: Iterable[Curve]) -> str:
     rows: list[Row] = [("run", "label", "curve", "axis", "x", "y")]
     for *names, xs, ys in curves:
         rows += [(*names, int(x), y) for x, y in zip(xs, _cells(ys), strict=True)]
-    return _csv(rows)
+    return csv_text(rows)
 
 
 def _table(learned: Learned) -> Iterator[Row]:
@@ -102,7 +102,7 @@ def _cells(values: Floats) -> list[float | None]:
     return np.where(np.isnan(values), np.array(None), values + 0).tolist()
 
 
-def _csv(rows: Iterable[Row]) -> str:
+def csv_text(rows: Iterable[Row]) -> str:
     text = io.StringIO()
     csv.writer(text).writerows(
         [_as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows

@@ -17,7 +17,7 @@ def solution_report(solved: Solved) -> dict[str, Any]:
         "v": _by_state(world, solution.v),
         "q": _by_action(world, solution.q),
         "best": {state: [a for a in row if row[a]] for state, row in best.items()},
-        "start_value": _plain(np.array(solution.start_value)),
+        "start_value": plain_numbers(np.array(solution.start_value)),
         "method": solved.method,
         "seconds": solved.seconds,
     }
@@ -35,18 +35,18 @@ def run_report(run: Run, seconds: float) -> dict[str, Any]:
         **({"q": _by_action(world, learned.q)} if run.setup.learns_q or not learner else {}),
         "v": _by_state(world, learned.v),
         "policy": _by_action(world, run.policy(learned)),
-        "greedy_value": _plain(np.array(learned.greedy_value())),
+        "greedy_value": plain_numbers(np.array(learned.greedy_value())),
     }
 
 
 def _by_state(world: World, values: np.ndarray) -> dict[str, Any]:
-    plain = _plain(values)
+    plain = plain_numbers(values)
     return {world.state_name(state): plain[state] for state in world.states()}
 
 
 def _by_action(world: World, values: np.ndarray) -> dict[str, dict[str, Any]]:
     """An end has no actions, so its row is empty."""
-    table, plain = world.table, _plain(values)
+    table, plain = world.table, plain_numbers(values)
     first, playable = table.first_pair.tolist(), table.playable.tolist()
     actions = [world.action_names[action] for action in table.action.tolist()]
     return {
@@ -58,9 +58,10 @@ def _by_action(world: World, values: np.ndarray) -> dict[str, dict[str, Any]]:
     }
 
 
-def _plain(values: np.ndarray) -> Any:  # noqa: ANN401
-    """Python numbers that strict JSON can hold: an unbounded one is "inf" or "-inf"."""
+def plain_numbers(values: np.ndarray) -> Any:  # noqa: ANN401
+    """Python numbers that strict JSON can hold: "inf" or "-inf", and None where undefined."""
     plain = np.array(values + 0, dtype=object)  # adding zero turns −0.0 into 0.0
+    plain[np.isnan(values)] = None
     plain[np.isposinf(values)] = "inf"
     plain[np.isneginf(values)] = "-inf"
     return plain.tolist()

@@ -17,7 +17,7 @@ def export_routes(sessions: Sessions) -> APIRouter:
     @router.get("/table.csv")
     async def table(session: str) -> Response:
         learned = await sessions.ask(session, lambda it: it.current.shown())
-        return _spreadsheet(await run_in_threadpool(table_csv, learned))
+        return spreadsheet(await run_in_threadpool(table_csv, learned))
 
     @router.get("/table.tex")
     async def typeset_table(session: str) -> Response:
@@ -27,10 +27,10 @@ def export_routes(sessions: Sessions) -> APIRouter:
     @router.get("/curves.csv")
     async def curves(session: str) -> Response:
         copies = await sessions.ask(session, curves_of)
-        return _spreadsheet(await run_in_threadpool(curves_csv, copies))
+        return spreadsheet(await run_in_threadpool(curves_csv, copies))
 
     return router
 
 
-def _spreadsheet(text: str) -> Response:
+def spreadsheet(text: str) -> Response:
     return Response(text if text.isascii() else BYTE_ORDER_MARK + text, media_type="text/csv")

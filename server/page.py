@@ -35,10 +35,15 @@ RIVALS = {
 """The agents that a world is famous for telling apart. From either, the other is one click."""
 
 
-def render_page() -> str:
+def render_template(name: str, **values: object) -> str:
     folder = Path(__file__).parent.parent / "templates"
     templates = Environment(loader=FileSystemLoader(folder), autoescape=True, trim_blocks=True)
-    return templates.get_template("index.html").render(
+    return templates.get_template(name).render(values)
+
+
+def render_page() -> str:
+    return render_template(
+        "index.html",
         world_groups=_world_groups(),
         rivals={
             catalog_world(world).name: [(name, METHODS[name].title) for name in names]

@@ -77,6 +77,29 @@ def print_run(world: World, report: dict[str, Any]) -> None:
     console.print(f"Exact value of the greedy policy: {_number(report['greedy_value'])}")
 
 
+def print_study(report: dict[str, Any]) -> None:
+    by_median = "median" in report["variants"][0]
+    keys = ("median", "median_low", "median_high") if by_median else ("mean", "low", "high")
+    end = f"at {report['unit'][:-1]} {report['x'][-1]:,}"
+    overall = not by_median and report["metric"] != "total-reward"  # their score is their end
+    rows = []
+    for variant in report["variants"]:
+        row = [variant["label"], *_estimate(*(variant[key][-1] for key in keys))]
+        row += _estimate(*(variant["score"][key] for key in keys)) if overall else []
+        rows.append([*row, f"{variant['unbounded'][-1]:.0%}"] if by_median else row)
+    headings = ["variant", end, "95%", *["overall", "95%"] * overall, *["unbounded"] * by_median]
+    console = _console()
+    console.print(f"{report['title']}: the {keys[0]} of {report['seeds']:,} seeds")
+    console.print(_table(headings, rows, numeric=range(1, len(headings))))
+
+
+def _estimate(*band: float | str | None) -> list[str]:
+    middle, low, high = (
+        f"{n:.4g}" if isinstance(n, float) else str(n or "undefined") for n in band
+    )
+    return [middle, f"{low} to {high}"]
+
+
 def _print_values(world: World, report: dict[str, Any], best: dict[str, list[str]]) -> None:
     actions = world.action_names if best and len(world.action_names) <= MOST_Q_COLUMNS else ()
     rows = []

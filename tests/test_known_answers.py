@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from builders import END, new_run, table_of
+from builders import END, table_of
 from gymnasium.envs.toy_text import FrozenLakeEnv
 from pytest import approx
 
@@ -57,14 +57,6 @@ def test_two_by_two_optimal_and_uniform(report):
     assert optimal["v"] == approx({"1": 10, "2": 8, "3": 0, "4": 0})
     assert optimal["best"] == {"1": ["S"], "2": ["W"], "3": [], "4": []}
     assert uniform["v"] == approx({"1": -5.2357, "2": -11.6873, "3": 0, "4": 0}, abs=5e-5)
-
-
-@pytest.mark.parametrize(("agent", "earned"), [("sarsa", -27), ("q-learning", -50)])
-def test_cliff_earnings_in_episodes_400_to_500(agent, earned):
-    runs = [new_run("cliff", agent, seed=seed) for seed in range(100)]
-    for run in runs:
-        run.advance(episodes=500)
-    assert np.mean([run.returns()[400:] for run in runs]) == approx(earned, abs=3)
 
 
 def test_cliff_q_learning_finds_the_edge_and_sarsa_keeps_away(report):

@@ -2,23 +2,27 @@
 
 import numpy as np
 import pytest
-from builders import new_run, visits
+from builders import new_run
 from pytest import approx
 
 from bellmap.agents.exact.solver import solve
 from bellmap.runs.edits import SetValue
 
 
-def test_exploring_finds_the_best_arm_and_greed_does_not():
-    best = {0.1: [], 0: []}
-    for seed in range(2_000):
-        for epsilon, found in best.items():
-            run = new_run("bandit", epsilon=epsilon, seed=seed)
-            run.advance(999)
-            before = visits(run).copy()
-            run.advance(1)
-            found.append((visits(run) - before)[run.world.rewards.argmax()])
-    assert (np.mean(best[0.1]), np.mean(best[0])) == approx((0.8, 0.36), abs=0.03)
+def means(report, line):
+    return np.array([variant["mean"] for variant in report(f"compare {line}")["variants"]])
+
+
+def test_sarsa_earns_more_on_the_cliff_though_q_learning_finds_the_best_path(report):
+    line = "cliff --agent sarsa --agent q-learning --episodes 500"
+    assert means(report, f"{line} --seeds 200")[:, 400:].mean(1) == approx([-27, -50], abs=2)
+    sarsa, q = report(f"compare {line} --seeds 5 --metric greedy-value")["variants"]
+    assert float(sarsa["median"][-1]) < q["median"][-1] == -13
+
+
+def test_exploring_finds_the_best_arm_and_greed_does_not(report):
+    line = "bandit --agent q-learning --vary epsilon=0.1,0 --seeds 2000 --steps 1000"
+    assert means(report, f"{line} --metric best-action")[:, -1] == approx([0.8, 0.36], abs=0.03)
 
 
 def test_optimism_and_confidence_bounds_earn_more_than_greed():
@@ -33,15 +37,11 @@ def test_optimism_and_confidence_bounds_earn_more_than_greed():
     assert earned(("exploration", "ucb")) > earned(("epsilon", 0.1)) > greedy + 0.2
 
 
-def test_q_learning_is_lured_left_and_double_q_is_not():
-    def share_left(agent):
-        runs = [new_run("max-bias", agent, seed=seed) for seed in range(200)]
-        for run in runs:
-            run.advance(episodes=100)
-        return np.mean([visits(run)[0] for run in runs]) / 100
-
-    assert share_left("q-learning") > 0.6
-    assert share_left("double-q") < 0.35
+def test_q_learning_is_lured_left_and_double_q_is_not(report):
+    line = "max-bias --agent q-learning --agent double-q --seeds 200 --episodes 100"
+    single, double = 1 - means(report, f"{line} --metric best-action").mean(1)
+    assert single > 0.6
+    assert double < 0.35
 
 
 def test_td_nears_the_random_walks_values_sooner_than_monte_carlo():
@@ -64,14 +64,10 @@ def after(steps, world, agent):
     return runs
 
 
-def test_dyna_q_plus_finds_the_shortcut_and_dyna_q_does_not():
-    def found(agent):
-        runs = after(6_000, "shortcut-maze", agent)
-        through_the_gap = runs[0].world.legal_pairs(runs[0].world.find_state("3,8"))["N"]
-        return sum(visits(run)[through_the_gap] > 20 for run in runs)
-
-    assert found("dyna-q-plus") == 20
-    assert found("dyna-q") <= 2
+def test_dyna_q_plus_finds_the_shortcut_and_dyna_q_does_not(report):
+    line = "shortcut-maze --agent dyna-q-plus --agent dyna-q --seeds 20 --steps 6000"
+    plus, plain = means(report, f"{line} --metric reward")[:, -1_000:].mean(1)
+    assert plus > 1 / 16 > plain  # the long way round takes 16 moves
 
 
 def test_dyna_q_plus_gets_round_the_block_sooner_than_dyna_q():

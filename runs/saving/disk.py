@@ -38,8 +38,11 @@ def check_destination(path: Path, overwrite: bool = False) -> None:
 
 
 def save_run(saved: Saved, path: Path, overwrite: bool = False) -> None:
+    write_whole(write_run(saved), path, overwrite)
+
+
+def write_whole(content: bytes, path: Path, overwrite: bool) -> None:
     """The file appears whole or not at all."""
-    content = write_run(saved)
     with _draft_beside(path) as draft:
         with draft.open("wb") as file:
             file.write(content)

@@ -1,0 +1,1 @@
+"""Studies: several variants, each run over many seeds, to tell a real difference from luck."""
