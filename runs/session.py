@@ -24,15 +24,15 @@ MOST_LANES = 4
 
 
 class Session:
-    def __init__(self, setup: Setup, wake: Callable[[], None]) -> None:
+    def __init__(self, start: Setup | Timeline, wake: Callable[[], None]) -> None:
         self.wake = wake
-        self.lanes = [Lane(Timeline(setup), wake)]
+        self.lanes = [Lane(Timeline(start) if isinstance(start, Setup) else start, wake)]
         self.chosen = 0
         """The lane whose settings and arithmetic are on show. The others keep in step with it."""
         self.earlier: deque[list[Lane]] = deque()
         self.versions = Versions()
         self.transport = Transport(self)
-        self.look = Look().adapted(None, setup)
+        self.look = Look().adapted(None, self.run.setup)
         self.offered: World | None = None
         """A world that has been read from a file, and waits to be accepted."""
 
@@ -43,6 +43,11 @@ class Session:
     @property
     def run(self) -> Run:
         return self.current.run
+
+    @property
+    def all_lanes(self) -> list[Lane]:
+        """Those on screen, and the earlier ones."""
+        return [lane for lanes in (self.lanes, *self.earlier) for lane in lanes]
 
     @property
     def has_work(self) -> bool:
@@ -100,6 +105,22 @@ class Session:
             raise InputError("there is no earlier run")
         self._show(self.earlier.pop(), self.earlier.appendleft)
         self.versions = Versions()
+
+    def return_to(self, number: int) -> bool:
+        """Show the run with this number, if it is one of this session's."""
+        for lanes in self.lanes, *self.earlier:
+            numbers = [lane.number for lane in lanes]
+            if number in numbers:
+                if lanes is not self.lanes:
+                    self.earlier.remove(lanes)
+                    self.open(lanes)
+                self.choose(numbers.index(number))
+                return True
+        return False
+
+    def drop_earlier(self, number: int) -> None:
+        kept = ([lane for lane in lanes if lane.number != number] for lanes in self.earlier)
+        self.earlier = deque(filter(None, kept))
 
     def compare(self, methods: Iterable[Method], keep: bool) -> None:
         """Begin again with these agents side by side, beside those on screen or in their place."""

@@ -13,14 +13,21 @@ from fastapi.responses import FileResponse, HTMLResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.middleware.base import RequestResponseEndpoint
 
+from ..runs.keeping.arriving import Start, method_of
+from ..runs.keeping.database import data_folder
+from ..runs.keeping.keeper import Keeper
+from ..runs.keeping.store import Store
 from ..runs.scheduler import Scheduler
-from ..runs.setup import Setup
 from ..runs.starting import fill_cache_in_background, get_ready
 from ..worlds.errors import InputError
 from .connection import converse
+from .entrance import Entrance
+from .exports import export_routes
 from .files import file_routes
 from .page import render_page
+from .run_routes import run_routes
 from .sessions import Sessions
+from .studies import study_routes
 
 HOSTS = ["localhost", "127.0.0.1"]
 """Refusing any other Host stops a web page from reaching us through a name that it controls."""
@@ -28,23 +35,29 @@ HOSTS = ["localhost", "127.0.0.1"]
 POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'"
 
 
-def create_app(setup: Setup) -> FastAPI:
-    """An app in which each new tab begins with this setup."""
+def create_app(start: Start) -> FastAPI:
+    """An app in which each new tab begins with this setup or run."""
     scheduler = Scheduler()
-    sessions = Sessions(setup, scheduler)
+    keeper = Keeper(Store(data_folder()), scheduler.wake)
+    sessions = Sessions(keeper, scheduler)
+    entrance = Entrance(start, sessions, scheduler)
     page = render_page()
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         scheduler.start()
-        get_ready(setup.method).add_done_callback(lambda _: fill_cache_in_background())
+        get_ready(method_of(start)).add_done_callback(lambda _: fill_cache_in_background())
         yield
         await asyncio.wrap_future(scheduler.call(sessions.close_all))
         scheduler.stop()
+        keeper.stop()
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=HOSTS)
     app.include_router(file_routes(sessions, scheduler))
+    app.include_router(run_routes(sessions, scheduler))
+    app.include_router(study_routes(sessions))
+    app.include_router(export_routes(sessions))
     mimetypes.add_type("text/javascript", ".js")  # Windows's registry may say otherwise
     app.mount("/static", StaticFiles(directory=Path(__file__).parent.parent / "static"))
 
@@ -69,6 +82,6 @@ def create_app(setup: Setup) -> FastAPI:
 
     @app.websocket("/socket")
     async def socket(websocket: WebSocket) -> None:
-        await converse(websocket, sessions, scheduler)
+        await converse(websocket, entrance, scheduler)
 
     return app

@@ -2,12 +2,15 @@
 
 import argparse
 from importlib.metadata import version
+from pathlib import Path
 from typing import NoReturn
 
 from ..runs.edits import SetValue
+from ..runs.studies.metrics import METRICS
 from ..worlds.errors import InputError, shown
 from ..worlds.settings import Setting
 
+DEFAULT_AGENT = "q-learning"
 WORLD_HELP = "a name from `bellmap worlds`, a world file, or gym:ID"
 
 
@@ -22,7 +25,8 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
 
     serve = commands.add_parser("serve", help="open the playground in a browser (the default)")
-    serve.add_argument("world", nargs="?", default="cat", metavar="WORLD", help=WORLD_HELP)
+    start_help = f"{WORLD_HELP}; or a .bellmap file or a share link"
+    serve.add_argument("world", nargs="?", default="cat", metavar="WORLD | RUN", help=start_help)
     _add_number(serve, "port", 65535, "listen here; by default, on the first free port from 8470")
     serve.add_argument("--no-browser", action="store_true", help="only print the address")
 
@@ -56,11 +60,19 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
     )
     train.add_argument("--script", help='take these actions and stop, as in "2:W,N,S;4:W,S"')
 
+    compare = _add_compare(commands)
+    train.add_argument("--save", type=Path, metavar="RUN", help="write the run to a .bellmap file")
+    train.add_argument("--force", action="store_true", help="let --save replace a file")
+
+    replay = commands.add_parser("replay", help="print what a saved or shared run had learned")
+    replay.add_argument("run", metavar="RUN", help="a .bellmap file, or a share link")
+    _add_number(replay, "to", 1e15, "at this step; by default, the one that was on show")
+
     for command in serve, train:
         command.add_argument(
-            "--agent", default="q-learning", metavar="A", help="a name from `bellmap agents`"
+            "--agent", default=DEFAULT_AGENT, metavar="A", help="a name from `bellmap agents`"
         )
-    for command in serve, solve, train:
+    for command in serve, solve, train, compare:
         command.add_argument(
             "--set",
             action="append",
@@ -69,7 +81,7 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
             metavar="K=V",
             help="a setting, such as gamma=0.99 or reward.0,3=5",
         )
-    for command in worlds, agents, solve, train:
+    for command in worlds, agents, solve, train, replay, compare:
         command.add_argument("--json", action="store_true", help="print one JSON document")
 
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
@@ -77,11 +89,34 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
     return parser.parse_args(words)
 
 
+def _add_compare(commands: argparse._SubParsersAction) -> argparse.ArgumentParser:
+    compare = commands.add_parser("compare", help="average agents or settings over many seeds")
+    compare.add_argument("world", metavar="WORLD", help=WORLD_HELP)
+    compare.add_argument(
+        "--agent", action="append", required=True, metavar="A", help="give it once for each agent"
+    )
+    compare.add_argument(
+        "--vary",
+        action="append",
+        default=[],
+        type=_change,
+        metavar="K=V1,V2",
+        help="run each agent with each of these values",
+    )
+    _add_number(compare, "seeds", 1e15, "run each variant this often").required = True
+    length = compare.add_mutually_exclusive_group(required=True)
+    _add_number(length, "episodes", 1e15, "run each seed for this many episodes")
+    _add_number(length, "steps", 1e15, "run each seed for this many steps")
+    compare.add_argument("--metric", choices=METRICS, default="return", help="what to measure")
+    compare.add_argument("--plot", type=Path, metavar="FILE.html", help="also write the figure")
+    return compare
+
+
 def _add_number(
     parser: argparse._ActionsContainer, name: str, high: float, help: str, whole: bool = True
-) -> None:
+) -> argparse.Action:
     declared = Setting("it", name, help, 0, high, None, whole=whole)
-    parser.add_argument(
+    return parser.add_argument(
         f"--{name}", type=lambda text: _checked(declared, text), metavar="N", help=help
     )
 

@@ -15,9 +15,11 @@ from ..worlds.errors import InputError
 from ..worlds.loading import read_world
 from ..worlds.world import World
 from . import printing
-from .arguments import parse_arguments
+from .arguments import DEFAULT_AGENT, parse_arguments
 
 if TYPE_CHECKING:
+    from ..runs.curves import Curves
+    from ..runs.run import Run
     from ..runs.setup import Setup
 
 
@@ -36,9 +38,14 @@ def main(words: list[str] | None = None) -> None:
 
 
 def serve(arguments: Namespace) -> None:
+    from ..runs.saving.disk import is_run, load_run
     from .serving import serve
 
-    serve(_setup(arguments), arguments.port, open_browser=not arguments.no_browser)
+    stored = is_run(arguments.world)
+    if stored and (arguments.set or arguments.agent != DEFAULT_AGENT):
+        raise InputError("a run has its own agent and settings; change them in the page")
+    start = load_run(arguments.world) if stored else _setup(arguments)
+    serve(start, arguments.port, open_browser=not arguments.no_browser)
 
 
 def worlds(arguments: Namespace) -> None:
@@ -88,6 +95,7 @@ def train(arguments: Namespace) -> None:
         arguments.set.append(SetValue("seed", arguments.seed))
     setup = _setup(arguments)
 
+    from ..runs.curves import Curves
     from ..runs.reports import run_report
     from ..runs.run import Made
     from ..runs.starting import start_run
@@ -98,9 +106,46 @@ def train(arguments: Namespace) -> None:
     limits = {name: limit for name, limit in given.items() if limit is not None}
     planned = limits or arguments.script is not None
     budget, run = Budget(**limits) if planned else default_budget(setup.method), start_run(setup)
+    curves, save = Curves(), _saver(arguments)
     with printing.progress_bar("Learning") as progress:
-        seconds = train(run, budget, edits, arguments.script, progress)
+        seconds = train(run, budget, edits, arguments.script, progress, curves)
+    try:
+        save(run, curves)
+    finally:  # a full disk should not cost the results too
+        _report(arguments, run_report(run, seconds), partial(printing.print_run, run.world))
+
+
+def replay(arguments: Namespace) -> None:
+    from ..runs.reports import run_report
+    from ..runs.saving.disk import load_run
+    from ..runs.saving.replaying import replay
+
+    with printing.progress_bar("Replaying") as progress:
+        run, seconds, warning = replay(load_run(arguments.run), arguments.to, progress)
+    if warning:
+        print("bellmap:", warning, file=sys.stderr)
     _report(arguments, run_report(run, seconds), partial(printing.print_run, run.world))
+
+
+def _saver(arguments: Namespace) -> "Callable[[Run, Curves], None]":
+    """What `--save` does after training. A path that will not do is refused now."""
+    path, overwrite = arguments.save, arguments.force
+    if path is None:
+        return lambda run, curves: None
+
+    from ..runs.saving.disk import check_destination, save_run
+    from ..runs.saving.run_file import saved_at_end
+
+    check_destination(path, overwrite)
+    return lambda run, curves: save_run(saved_at_end(run, curves, path.stem), path, overwrite)
+
+
+def compare(arguments: Namespace) -> None:
+    world = _world(arguments)
+
+    from .comparing import compare_agents
+
+    _report(arguments, compare_agents(world, arguments), printing.print_study)
 
 
 def _world(arguments: Namespace) -> World:
@@ -127,4 +172,6 @@ def _report(arguments: Namespace, report: object, readably: Callable[[Any], None
         readably(report)
 
 
-COMMANDS = {command.__name__: command for command in (serve, worlds, agents, solve, train)}
+COMMANDS = {
+    command.__name__: command for command in (serve, worlds, agents, solve, train, replay, compare)
+}

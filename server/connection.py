@@ -8,13 +8,13 @@ from fastapi import WebSocket, WebSocketDisconnect
 
 from ..runs.scheduler import Scheduler
 from ..worlds.errors import InputError
+from .entrance import Entrance
 from .protocol import Refusal, encode_message, parse_command
-from .sessions import Sessions
 
 MOST_MESSAGES_WAITING = 256
 
 
-async def converse(socket: WebSocket, sessions: Sessions, scheduler: Scheduler) -> None:
+async def converse(socket: WebSocket, entrance: Entrance, scheduler: Scheduler) -> None:
     # Any page that the user has open may try this socket. Scripts send no Origin.
     origin = socket.headers.get("origin")
     if origin is not None and origin.partition("://")[2] != socket.headers["host"]:
@@ -28,8 +28,7 @@ async def converse(socket: WebSocket, sessions: Sessions, scheduler: Scheduler) 
     def send(message: str | bytes) -> None:
         loop.call_soon_threadsafe(outbox.put_nowait, message)
 
-    opening = partial(sessions.open, socket.query_params.get("session", ""), send)
-    key, viewer = await asyncio.wrap_future(scheduler.call(opening))
+    key, viewer = await entrance.admit(socket.query_params.get("session", ""), send)
     sender = asyncio.create_task(_deliver(outbox, socket))
     try:
         while (message := await socket.receive())["type"] == "websocket.receive":
@@ -42,7 +41,7 @@ async def converse(socket: WebSocket, sessions: Sessions, scheduler: Scheduler) 
                 await asyncio.sleep(0.01)  # a client that floods has to wait for itself
     finally:
         sender.cancel()
-        scheduler.call(partial(sessions.close, key))
+        scheduler.call(partial(entrance.sessions.close, key))
 
 
 async def _deliver(outbox: asyncio.Queue[str | bytes], socket: WebSocket) -> None:

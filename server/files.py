@@ -33,6 +33,7 @@ from .sessions import Sessions
 
 T = TypeVar("T")
 
+BINARY = "application/octet-stream"
 MOST_ROWS_TO_EDIT = 1_000
 SECONDS_TO_AWAIT_THE_ANSWER = 1.0
 
@@ -64,7 +65,7 @@ def file_routes(sessions: Sessions, scheduler: Scheduler) -> APIRouter:
             it.offered = world
 
         await ask(session, begin)
-        content = await _upload(request, filename)
+        content = await upload(request, filename)
         if named := re.fullmatch(rb"\s*gym:\s*([!-~]{1,200})\s*", content):
             world, notes = await run_in_threadpool(gym_world, named[1].decode())
         else:
@@ -82,11 +83,8 @@ def file_routes(sessions: Sessions, scheduler: Scheduler) -> APIRouter:
     @router.get("/world.toml")
     async def download(session: str) -> Response:
         world = await ask(session, _world_in_sight)
-        name = quote(re.sub(r"\W+", "-", world.name.lower()).strip("-")[:60] or "world")
-        saved_as = {"Content-Disposition": f"attachment; filename*=UTF-8''{name}.toml"}
-        return Response(
-            await run_in_threadpool(world_toml, world), 200, saved_as, "application/toml"
-        )
+        text = await run_in_threadpool(world_toml, world)
+        return attachment(text, world.name, "toml", "application/toml")
 
     @router.get("/transitions")
     async def transitions(session: str) -> dict[str, Any]:
@@ -102,7 +100,13 @@ def file_routes(sessions: Sessions, scheduler: Scheduler) -> APIRouter:
     return router
 
 
-async def _upload(request: Request, filename: str) -> bytes:
+def attachment(content: bytes | str, title: str, suffix: str, kind: str = BINARY) -> Response:
+    name = quote(re.sub(r"\W+", "-", title.lower()).strip("-")[:60] or "untitled")
+    saved_as = {"Content-Disposition": f"attachment; filename*=UTF-8''{name}.{suffix}"}
+    return Response(content, 200, saved_as, kind)
+
+
+async def upload(request: Request, filename: str) -> bytes:
     content = bytearray()
     try:
         async for chunk in request.stream():

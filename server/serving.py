@@ -9,7 +9,7 @@ import webbrowser
 
 import uvicorn
 
-from ..runs.setup import Setup
+from ..runs.keeping.arriving import Start
 from ..worlds.errors import InputError
 from .app import create_app
 from .protocol import MAX_COMMAND_BYTES
@@ -18,11 +18,11 @@ HOST = "127.0.0.1"
 DEFAULT_PORTS = range(8470, 8570)
 
 
-def serve(setup: Setup, port: int | None, open_browser: bool) -> None:
+def serve(start: Start, port: int | None, open_browser: bool) -> None:
     listener = listen(port)
     url = f"http://{HOST}:{listener.getsockname()[1]}/"
     config = uvicorn.Config(
-        create_app(setup),
+        create_app(start),
         log_level="warning",
         ws_per_message_deflate=False,
         ws_max_size=4 * MAX_COMMAND_BYTES,  # a little over the limit gets a reply, not a hang-up

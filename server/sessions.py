@@ -1,48 +1,78 @@
 """Which tab has which session. Only the scheduler's thread calls this."""
 
+import asyncio
 import secrets
 import time
 from collections.abc import Callable
+from typing import TypeVar
 
+from ..runs.keeping.arriving import Arrival, Start, name_of
+from ..runs.keeping.autosave import Autosave
+from ..runs.keeping.keeper import Keeper
+from ..runs.keeping.reopening import ReopenedTab
 from ..runs.scheduler import Scheduler
 from ..runs.session import Session
-from ..runs.setup import Setup
 from ..worlds.errors import InputError
 from .protocol import Hello, encode_message
 from .viewer import Viewer
+
+T = TypeVar("T")
 
 CLOSED_SESSIONS_KEPT = 32
 SECONDS_TO_KEEP_PLAYING = 3
 """A tab that is back this soon was only refreshed, and plays on."""
 
+Send = Callable[[str | bytes], None]
+
 
 class Sessions:
-    def __init__(self, setup: Setup, scheduler: Scheduler) -> None:
-        self._setup, self._scheduler = setup, scheduler
+    def __init__(self, keeper: Keeper, scheduler: Scheduler) -> None:
+        self.keeper, self._scheduler = keeper, scheduler
         self._open: dict[str, Viewer] = {}
         self._closed: dict[str, tuple[Session, float]] = {}
 
-    def open(self, asked: str, send: Callable[[str | bytes], None]) -> tuple[str, Viewer]:
-        key, lost = secrets.token_urlsafe(16), False
+    def resume(self, asked: str, send: Send) -> tuple[str, Viewer] | None:
+        """Return to a session that this server has, if it has that one."""
         if asked in self._closed:
-            key, (session, since) = asked, self._closed.pop(asked)
+            session, since = self._closed.pop(asked)
             if time.time() - since > SECONDS_TO_KEEP_PLAYING:
                 session.transport.playback.pause()
-        elif asked in self._open:
+            return self._attach(asked, session, send)
+        if asked in self._open:
             # Either a duplicated tab, or one whose old socket is not yet known to be dead.
             # A copy is right for both.
             session = self._open[asked].session.copy()
-        else:
-            session, lost = Session(self._setup, self._scheduler.wake), bool(asked)
-        send(encode_message(Hello(key, lost)))
-        viewer = self._open[key] = Viewer(session, send, self._scheduler.wake)
-        self._scheduler.turns.append(viewer.turn)
+            for lane in session.all_lanes:
+                self.keeper.inherit(lane)
+            return self._attach(new_key(), session, send)
+        return None
+
+    def restore(self, key: str, stored: ReopenedTab, send: Send) -> tuple[str, Viewer]:
+        for reopened in stored.runs:
+            self.keeper.inherit(*reopened)
+        return self._attach(key, stored.session, send)
+
+    def begin(self, session: Session, start: Start, lost: bool, send: Send) -> tuple[str, Viewer]:
+        self.keeper.inherit(session.current, name_of(start))  # every new tab begins with the same
+        key, viewer = self._attach(new_key(), session, send, lost)
+        viewer.arrival = Arrival(session.current, start)
         return key, viewer
 
+    def flush(self) -> None:
+        for viewer in self._open.values():
+            viewer.autosave.flush()
+
     def find(self, key: str) -> Session:
+        return self.viewer(key).session
+
+    def viewer(self, key: str) -> Viewer:
         if key not in self._open:
             raise InputError("this tab is not connected; try again in a moment")
-        return self._open[key].session
+        return self._open[key]
+
+    async def ask(self, key: str, question: Callable[[Session], T]) -> T:
+        """For the event loop: have the scheduler's thread put a question to a tab's session."""
+        return await asyncio.wrap_future(self._scheduler.call(lambda: question(self.find(key))))
 
     def close(self, key: str) -> None:
         viewer = self._open.pop(key, None)
@@ -60,3 +90,16 @@ class Sessions:
     def close_all(self) -> None:
         for key in list(self._open):
             self.close(key)
+
+    def _attach(
+        self, key: str, session: Session, send: Send, lost: bool = False
+    ) -> tuple[str, Viewer]:
+        send(encode_message(Hello(key, lost)))
+        autosave = Autosave(self.keeper, key, session)
+        viewer = self._open[key] = Viewer(session, autosave, send, self._scheduler.wake)
+        self._scheduler.turns.append(viewer.turn)
+        return key, viewer
+
+
+def new_key() -> str:
+    return secrets.token_urlsafe(16)

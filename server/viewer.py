@@ -7,6 +7,8 @@ from collections import deque
 from collections.abc import Callable
 
 from ..agents.method import Method
+from ..runs.keeping.arriving import Arrival
+from ..runs.keeping.autosave import Autosave
 from ..runs.session import Session
 from ..runs.starting import get_ready, is_ready
 from ..runs.views.frame import describe
@@ -26,6 +28,11 @@ FRAMES_A_SECOND = 34
 FRAMES_SHARE_OF_A_CORE = 0.3
 SECONDS_FOR_COMMANDS = 0.02
 SECONDS_TO_AWAIT_THE_ANSWER = 0.012
+NOT_SAVING = "Runs are not being saved: {}. You can go on, and download a run from Share."
+DIFFERS = (
+    "This run's numbers differ from those of the sender. Its world, seed and edits are the same,"
+    " but another machine or version can round differently."
+)
 
 log = logging.getLogger("bellmap")
 
@@ -34,9 +41,14 @@ class Viewer:
     """The event loop calls `receive`; the scheduler's thread calls `turn`."""
 
     def __init__(
-        self, session: Session, send: Callable[[str | bytes], None], wake: Callable[[], None]
+        self,
+        session: Session,
+        autosave: Autosave,
+        send: Callable[[str | bytes], None],
+        wake: Callable[[], None],
     ) -> None:
-        self.session = session
+        self.session, self.autosave = session, autosave
+        self.arrival: Arrival | None = None
         self.inbox: deque[Command] = deque()
         self._send, self._wake = send, wake
         self._awaited: set[Method] = set()
@@ -44,7 +56,7 @@ class Viewer:
         self._latest_command = 0
         self._stale = True
         self._next_frame = self._patience = 0.0
-        self._was_ready = False
+        self._was_ready = self._was_failing = False
 
     def receive(self, command: Command) -> None:
         if isinstance(command, Drawn):
@@ -55,7 +67,7 @@ class Viewer:
     def turn(self) -> float:
         try:
             # A command's frame goes out before the next slice of learning, not after it.
-            return min(self._obey(), self._show(), self._learn(), self._show())
+            return min(self._obey(), self._show(), self._learn(), self._show(), self._keep())
         except Exception:
             # One session's fault must not stop the thread that all of them share.
             log.exception("a run failed")
@@ -66,6 +78,20 @@ class Viewer:
     def finish(self) -> None:
         """A closing tab's last commands still count."""
         self._obey(math.inf)
+        self.autosave.flush()
+
+    def redraw(self) -> None:
+        """The session has been changed by something other than a command."""
+        self._stale = True
+
+    def _keep(self) -> float:
+        wait, failure = self.autosave.turn(), self.autosave.failure
+        if failure and not self._was_failing:
+            self._send(encode_message(Refusal(NOT_SAVING.format(failure))))
+        self._was_failing = bool(failure)
+        if self.arrival and self.arrival.differs():
+            self._send(encode_message(Refusal(DIFFERS)))
+        return wait
 
     def _obey(self, seconds: float = SECONDS_FOR_COMMANDS) -> float:
         # A heap of commands must not keep other tabs, or this one's frames, waiting.
@@ -130,6 +156,8 @@ class Viewer:
             self._patience = self._patience or began + SECONDS_TO_AWAIT_THE_ANSWER
             if began < self._patience:
                 return self._patience - began
+        if not self.autosave.secure():  # a frame confirms only what would outlive a crash
+            return math.inf
         self._stale, self._patience = False, 0.0
         frame = encode_frame(self._latest_command, describe(self.session))
         self._frames_sent += 1

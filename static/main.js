@@ -12,10 +12,14 @@ import { ImportPreview } from "./editing/import-preview.js";
 import { TransitionTable } from "./editing/transition-table.js";
 import { WorldEditor } from "./editing/world-editor.js";
 import { WorldPicker } from "./editing/world-picker.js";
+import { ExportButtons } from "./exporting/export-buttons.js";
 import { CompareMenu } from "./history/compare-menu.js";
 import { HistoryMenu } from "./history/history-menu.js";
 import { SideBySide } from "./history/side-by-side.js";
 import { TimelineBar } from "./history/timeline-bar.js";
+import { followLinks } from "./keeping/opening.js";
+import { RunList } from "./keeping/run-list.js";
+import { ShareSheet } from "./keeping/share-sheet.js";
 import { followKeys } from "./keys.js";
 import { connect, onFrame } from "./link.js";
 import { announce } from "./notices.js";
@@ -25,6 +29,7 @@ import { QTable } from "./q-table.js";
 import { RunPicker } from "./run-picker.js";
 import { SettingRow } from "./setting-row.js";
 import { statusOf } from "./status.js";
+import { StudyDialog } from "./study/study-dialog.js";
 import { ColourKey, LayerBar } from "./toolbar.js";
 import { TransportBar } from "./transport-bar.js";
 import { UpdatePanel } from "./update-panel.js";
@@ -49,16 +54,21 @@ customElements.define("side-by-side", SideBySide);
 customElements.define("timeline-bar", TimelineBar);
 customElements.define("history-menu", HistoryMenu);
 customElements.define("compare-menu", CompareMenu);
+customElements.define("export-buttons", ExportButtons);
+customElements.define("run-list", RunList);
+customElements.define("share-sheet", ShareSheet);
 customElements.define("grid-controls", GridControls);
 customElements.define("transition-table", TransitionTable); // before the editor that holds it
 customElements.define("world-editor", WorldEditor);
 customElements.define("import-preview", ImportPreview); // before the picker that leads to it
 customElements.define("world-picker", WorldPicker);
+customElements.define("study-dialog", StudyDialog);
 
 const view = find(document, "world-view", WorldView);
 const brushes = find(document, "brush-bar", BrushBar);
 followPointer(view, brushes);
 followKeys(view, brushes);
+followLinks();
 followDrops(find(document, "import-preview", ImportPreview));
 
 const more = findButton(document, "more");

@@ -15,19 +15,21 @@ export class RunPicker extends HTMLElement {
       [this.#sent, this.#run] = [send({ type: "agent", name: this.#agent.value }), 0];
     };
     this.#earlier.onclick = () => send({ type: "earlier" });
-    onFrame((frame) => frame.run !== this.#run && reflects(frame, this.#sent) && this.#show(frame));
+    onFrame((frame) => {
+      setShown(this.#earlier, frame.earlier !== null);
+      this.#earlier.title = `Return to ${frame.earlier}`;
+      if (frame.run !== this.#run && reflects(frame, this.#sent)) this.#show(frame);
+    });
   }
 
   /** @param {import("./protocol.js").Frame} frame */
-  #show({ run, world, agent, earlier }) {
+  #show({ run, world, agent }) {
     this.#run = run;
     setText(find(this, "[name=world] span", HTMLElement), world.name);
     this.#agent.value = agent.name;
     const teaches = find(this, ".teaches", HTMLElement);
     setText(teaches, world.teaches);
     teaches.title = world.teaches;
-    setShown(this.#earlier, earlier !== null);
-    this.#earlier.title = `Return to ${earlier}`;
     document.title = `${world.name} · bellmap`;
   }
 }

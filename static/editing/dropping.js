@@ -1,10 +1,17 @@
-/** A file or text that is dropped or pasted anywhere but in a field goes to the preview. */
+/** What is dropped or pasted outside a field: a run opens, and a world goes to the preview. */
+
+import { isRunFile, isRunLink, openFile, openLink, reportOn } from "../keeping/opening.js";
 
 /** @param {import("./import-preview.js").ImportPreview} preview */
 export function followDrops(preview) {
   /** @param {Event} event */
   const inField = ({ target }) =>
     target instanceof Element && target.matches("textarea, input:not([type=range])");
+
+  /** @param {File} file */
+  const takeFile = (file) => (isRunFile(file) ? reportOn(openFile(file)) : preview.readFile(file));
+  /** @param {string} text */
+  const takeText = (text) => (isRunLink(text) ? reportOn(openLink(text)) : preview.readText(text));
 
   // Dragging the page's own logo or words by accident brings no world.
   let fromThePage = false;
@@ -21,8 +28,8 @@ export function followDrops(preview) {
     if (!file && inField(event)) return;
     event.preventDefault();
     if (fromThePage) return;
-    if (file) preview.readFile(file);
-    else if (text?.trim()) preview.readText(text);
+    if (file) takeFile(file);
+    else if (text?.trim()) takeText(text);
   };
   document.onpaste = (event) => {
     if (inField(event)) return;
@@ -32,7 +39,7 @@ export function followDrops(preview) {
       event.clipboardData?.files[0],
       event.clipboardData?.getData("text/plain"),
     ];
-    if (text?.trim() && text !== file?.name) preview.readText(text);
-    else if (file) preview.readFile(file);
+    if (text?.trim() && text !== file?.name) takeText(text);
+    else if (file) takeFile(file);
   };
 }

@@ -33,14 +33,18 @@ export async function offer(body, filename, signal) {
   return (await request("offer", { filename }, { method: "POST", body, signal })).json();
 }
 
-/** Saves the world as edited. */
-export async function download() {
-  const reply = await request("world.toml");
+/** Saves a file under the name that the server gives it. @param {string} path */
+export async function download(path) {
+  const reply = await request(path);
+  const name = reply.headers.get("Content-Disposition")?.split("''")[1] ?? path;
+  save(await reply.blob(), decodeURIComponent(name));
+}
+
+/** Hands a file to the browser as a download. @param {Blob} content @param {string} filename */
+export function save(content, filename) {
   const link = document.createElement("a");
-  link.download = decodeURIComponent(
-    reply.headers.get("Content-Disposition")?.split("''")[1] ?? "world.toml",
-  );
-  link.href = URL.createObjectURL(await reply.blob());
+  link.download = filename;
+  link.href = URL.createObjectURL(content);
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }

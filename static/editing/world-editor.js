@@ -83,7 +83,7 @@ export class WorldEditor extends HTMLElement {
     try {
       // The file should hold what is on the screen.
       if (this.#draft?.changed && !(await this.#table.apply())) return;
-      await download();
+      await download("world.toml");
     } catch (error) {
       complain(messageOf(error));
     }

@@ -18,10 +18,24 @@ def test_each_tab_has_its_own_run_and_a_refresh_returns_to_it(open_tab):
     expect(second.steps).to_have_text("1")
 
 
-def test_a_lost_server_is_announced_and_found_again(open_tab):
+def test_a_killed_server_is_announced_and_comes_back_with_the_run(open_tab, tmp_path):
+    with running_server(home=tmp_path) as server:
+        screen = open_tab(server.url)
+        screen.click("Step", "Step", "Step")
+        screen.type("gamma", 0.7)
+        screen.wait_for("drawn.settings.gamma === 0.7")
+        run = screen.page.evaluate("drawn.run")
+    expect(screen.notice).to_contain_text("not answering")
+    with running_server(port=urlsplit(server.url).port, home=tmp_path):
+        screen.wait_for(f"drawn.run !== {run} && drawn.steps === 3 && drawn.settings.gamma === 0.7")
+        screen.click("Step")
+        expect(screen.steps).to_have_text("4")
+        expect(screen.error).to_be_hidden()
+
+
+def test_a_server_that_never_had_the_run_says_so(open_tab):
     with running_server() as server:
         screen = open_tab(server.url)
-    expect(screen.notice).to_contain_text("not answering")
     with running_server(port=urlsplit(server.url).port):
         expect(screen.error).to_contain_text("this is a new one")
         screen.click("Step")

@@ -1,0 +1,1 @@
+"""Runs save themselves, and are found again after a restart or a crash."""

@@ -1,0 +1,48 @@
+/** The run on screen as a link and as a file. */
+
+import { find, findButton, setShown, setText } from "../dom.js";
+import { download, request } from "../editing/requests.js";
+import { count } from "../format.js";
+import { LINK_MARK } from "./opening.js";
+import { Sheet } from "./sheet.js";
+
+export class ShareSheet extends Sheet {
+  #link = find(this, "[name=link]", HTMLInputElement);
+  #copy = findButton(this, "copy");
+  #about = find(this, ".about", HTMLElement);
+
+  connectedCallback() {
+    this.openFrom("share", () => this.#fill());
+    this.#link.onfocus = () => this.#link.select();
+    this.#copy.onclick = () => this.#copyLink();
+    findButton(this, "download-run").onclick = () => this.attempt(() => download("run/file"));
+  }
+
+  async #fill() {
+    [this.#link.value, this.#copy.disabled] = ["", true];
+    setText(this.#copy, "Copy");
+    /** @type {{link: string | null, steps: number}} */
+    const { link, steps } = await (await request("run/link")).json();
+    setShown(find(this, ".link", HTMLElement), link !== null);
+    if (link === null) {
+      return setText(this.#about, "This run is too large for a link. Send its file instead.");
+    }
+    this.#link.value = location.origin + location.pathname + LINK_MARK + link;
+    this.#copy.disabled = false;
+    setText(
+      this.#about,
+      `It carries the world, the seed and every edit, and replays them to step ${count(steps)}. ` +
+        "Open it, or paste it onto the page, in any bellmap.",
+    );
+  }
+
+  async #copyLink() {
+    try {
+      await navigator.clipboard.writeText(this.#link.value);
+      setText(this.#copy, "Copied");
+    } catch {
+      this.#link.focus();
+      this.report("The browser would not copy it. The link is selected, for you to copy.");
+    }
+  }
+}
