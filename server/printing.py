@@ -79,25 +79,29 @@ def print_run(world: World, report: dict[str, Any]) -> None:
 
 def print_study(report: dict[str, Any]) -> None:
     by_median = "median" in report["variants"][0]
-    keys = ("median", "median_low", "median_high") if by_median else ("mean", "low", "high")
-    end = f"at {report['unit'][:-1]} {report['x'][-1]:,}"
     overall = not by_median and report["metric"] != "total-reward"  # their score is their end
     rows = []
     for variant in report["variants"]:
-        row = [variant["label"], *_estimate(*(variant[key][-1] for key in keys))]
-        row += _estimate(*(variant["score"][key] for key in keys)) if overall else []
-        rows.append([*row, f"{variant['unbounded'][-1]:.0%}"] if by_median else row)
-    headings = ["variant", end, "95%", *["overall", "95%"] * overall, *["unbounded"] * by_median]
-    console = _console()
-    console.print(f"{report['title']}: the {keys[0]} of {report['seeds']:,} seeds")
+        last = {key: variant[key][-1] for key in variant["score"]}
+        row = [variant["label"], *(_median(last) if by_median else [_mean(last)])]
+        rows.append([*row, _mean(variant["score"])] if overall else row)
+    headings = ["variant", f"at {report['unit'][:-1]} {report['x'][-1]:,}"]
+    headings += ["interval", "unbounded"] * by_median + ["overall"] * overall
+    estimate, console = "median" if by_median else "mean", _console()
+    console.print(f"{report['title']}: {estimate} and 95% interval. Seeds: {report['seeds']:,}.")
     console.print(_table(headings, rows, numeric=range(1, len(headings))))
 
 
-def _estimate(*band: float | str | None) -> list[str]:
-    middle, low, high = (
-        f"{n:.4g}" if isinstance(n, float) else str(n or "undefined") for n in band
-    )
-    return [middle, f"{low} to {high}"]
+def _mean(point: dict[str, Any]) -> str:
+    mean, high = point["mean"], point["high"]
+    if not isinstance(high, float):
+        return _number(mean)
+    return f"{mean:.4g} ± {high - mean:.3g}"
+
+
+def _median(point: dict[str, Any]) -> list[str]:
+    middle, low, high = (_number(point[key]) for key in ("median", "median_low", "median_high"))
+    return [middle, f"{low} to {high}", f"{point['unbounded']:.0%}"]
 
 
 def _print_values(world: World, report: dict[str, Any], best: dict[str, list[str]]) -> None:
@@ -123,7 +127,9 @@ def _table(headings: list[str], rows: Iterable[list[str]], numeric: range = rang
     return table
 
 
-def _number(value: float | str) -> str:
+def _number(value: float | str | None) -> str:
+    if value is None:
+        return "undefined"
     return value if isinstance(value, str) else f"{value:.6g}"
 
 

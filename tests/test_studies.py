@@ -151,7 +151,9 @@ def test_a_study_can_be_cancelled():
 
 def test_settings_reach_the_agents_that_have_them(report):
     line = "compare cliff --agent sarsa --agent n-step-sarsa --seeds 2 --episodes 5"
-    variants = report(line, "--vary", "n=1,4", "--vary", "alpha=0.1,.5")["variants"]
+    study = report(line, "--vary", "n=1,4", "--vary", "alpha=0.1,.5")
+    variants = study["variants"]
+    assert study["swept"] == "alpha"
     assert [variant["label"] for variant in variants] == [
         "sarsa, alpha=0.1",
         "sarsa, alpha=0.5",
@@ -190,7 +192,7 @@ def test_the_table_has_a_row_for_each_variant(command, metric):
     line = f"compare cliff --agent sarsa --vary alpha=0.1,1 --seeds 2 --steps 9 --metric {metric}"
     status, out, _ = command(line)
     assert status == 0
-    assert all(words in out for words in ("2 seeds", "at step 9", "sarsa, alpha=1 "))
+    assert all(words in out for words in ("Seeds: 2", "at step 9", "sarsa, alpha=1 "))
 
 
 def start(tab, **fields):

@@ -52,6 +52,7 @@ class Results:
             "title": measure.metric.title,
             "unit": measure.unit,
             "seeds": study.seeds,
+            "swept": next(([*v.varied][-1] for v in study.variants if v.series != v.label), None),
             "x": measure.x.tolist(),
             "variants": variants,
         }

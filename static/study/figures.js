@@ -4,7 +4,7 @@
  * @typedef {number | "inf" | "-inf" | null} Value
  * @typedef {"mean" | "low" | "high" | "median" | "median_low" | "median_high" | "unbounded"} Column
  * @typedef {{label: string, series: string, varied: Record<string, number | string>, seeds: number, score: Record<Column, Value>} & Record<Column, Value[]>} Variant
- * @typedef {{world: string, metric: string, title: string, unit: string, seeds: number, x: number[], variants: Variant[]}} Report
+ * @typedef {{world: string, metric: string, title: string, unit: string, seeds: number, swept: string | null, x: number[], variants: Variant[]}} Report
  * @typedef {{name: string, x: (number | string)[], column: (name: Column) => Value[], colour: string}} Line
  * @typedef {{title: string, axis: string, lines: Line[], xaxis?: object, marked?: boolean, share?: boolean}} Panel
  * @typedef {{react: (plot: HTMLElement, data: object[], layout: object, config: object) => unknown}} Plotly
@@ -80,8 +80,7 @@ function panelsOf(report, holder) {
       xaxis,
       share: true,
     });
-  const setting = variants.map((each) => Object.keys(each.varied).at(-1)).find(Boolean);
-  if (setting) panels.push(parameterStudy(report, setting, holder));
+  if (report.swept) panels.push(parameterStudy(report, report.swept, holder));
   return panels;
 }
 
