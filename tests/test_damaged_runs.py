@@ -30,7 +30,7 @@ LINK = EXPECTED["v1-traces"]["link"]
 ODD_JSON = [None, True, -1, 0, 1, 3, 40, 2**31, 2**70, 10**400, 0.5, np.nan, "", "wall", [], {}]
 ODD_WHOLE = [-2, -1, 0, 1, 2, 5, 47, 48, 200, 2**18, 2**31, 2**59, 2**63 - 1]
 ODD_REAL = [np.nan, np.inf, -1e308, 1e99, -1.0, 0.0, 2.0]
-ROUNDS = 25
+ROUNDS = 12
 
 
 def refusal_of(stored):

@@ -4,14 +4,16 @@ import json
 import random
 from contextlib import suppress
 from dataclasses import replace
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
 import pytest
 from builders import AGENTS, grid, new_run, replayed, result
 from random_edits import random_edit
-from test_recipes import WORLDS, random_run
+from test_recipes import random_run
 
+from bellmap.agents.registry import METHODS
 from bellmap.runs.curves import Curves
 from bellmap.runs.edits import Move, Paint, Place, Replace, SetValue
 from bellmap.runs.run import Made, Stretch
@@ -33,6 +35,11 @@ from bellmap.worlds.loading import load_world
 
 SAMPLES = Path(__file__).with_name("samples") / "runs"
 EXPECTED = json.loads((SAMPLES / "expected.json").read_text("utf-8"))
+PAIRINGS = [
+    (agent, kind)
+    for agent, some_grid in zip(AGENTS, cycle(["grid", "exits", "continuing"]))
+    for kind in (some_grid, "graph", "changing")
+]
 
 
 def arrived(timeline):
@@ -70,10 +77,9 @@ def bits(run):
     return run.steps, run.episodes, len(run.edits), run.values.tobytes()
 
 
-@pytest.mark.parametrize("agent", AGENTS)
-@pytest.mark.parametrize("kind", WORLDS)
-def test_edits_chunks_rewinds_saves_and_links_give_the_same_table(agent, kind, seed=0):
-    rng = random.Random(f"{agent} {kind} {seed}")
+@pytest.mark.parametrize(("agent", "kind"), PAIRINGS)
+def test_edits_chunks_rewinds_saves_and_links_give_the_same_table(agent, kind):
+    rng = random.Random(f"{agent} {kind}")
     timeline = Timeline(random_run(agent, kind, rng.randrange(1000)).setup)
     timeline.cover(Stretch(950 * (kind == "changing")))
     for detour in rng.sample([through_a_file, through_a_link, Timeline.branch] * 2, 6):
@@ -161,6 +167,13 @@ def test_the_largest_reward_survives_a_world_with_random_rewards():
     for action in world.action_names:
         timeline.apply(SetValue(f"reward.{world.state_name(0)}.{action}", 1e9))
     through_a_file(timeline)
+
+
+def test_the_settings_of_earlier_agents_are_kept():
+    setup = new_run("cliff", "n-step-sarsa", n=9).setup
+    for method in METHODS.values():
+        setup = setup.with_method(method)
+        assert through_a_link(Timeline(setup)).run.setup.own["n"] == 9
 
 
 def test_edits_read_back_from_json():

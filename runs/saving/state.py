@@ -1,6 +1,7 @@
 """The stored form of a snapshot and of a run's curves."""
 
 import math
+from dataclasses import replace
 from itertools import pairwise
 from typing import Annotated, Any, Literal
 
@@ -19,14 +20,14 @@ from .recipe import Json, SetupJson, setup_of, setup_to_json
 from .soundness import check_state
 from .strict import Count, Strict, require
 
-Generator = Annotated[
+Sfc64State = Annotated[
     list[Annotated[int, Field(ge=0, lt=2**64)]], Field(min_length=4, max_length=4)
 ]
 Extended = float | Literal["inf", "-inf", "nan"]
 
 
 class _LearnerFacts(Strict):
-    generators: Annotated[list[Generator], Field(min_length=2, max_length=2)]
+    generators: Annotated[list[Sfc64State], Field(min_length=2, max_length=2)]
     steps_at_last_move: Count | Literal[-1]
     steps_forgotten: Count
     changes_due: Count
@@ -111,7 +112,7 @@ def unpack_head(data: HeadJson, content: memoryview, worlds: list[str], first: S
     unpack_columns(data.columns, content, arrays)
     check_state(run)
     _derive(arrays)
-    return Snapshot(**vars(take_snapshot(run)) | {"edits": data.edits})
+    return replace(take_snapshot(run), edits=data.edits)
 
 
 def _essential(arrays: Arrays) -> Arrays:
