@@ -1,5 +1,6 @@
 """Runs save themselves. A crash is a second store on the same folder, with no shutdown."""
 
+import math
 import sqlite3
 import time
 from contextlib import closing
@@ -89,6 +90,20 @@ def test_a_crash_loses_no_confirmed_edit(tmp_path, agent):
             0.4,
         )
         assert np.array_equal(run.values, values)
+
+
+def test_steps_are_saved_when_that_is_due_and_only_if_there_are_new_ones(tmp_path):
+    screen = KeptScreen(tmp_path).learn(30)
+    record = screen.keeper.record(screen.session.current)
+    screen.settle()
+    for due, steps in (math.inf, []), (0, [("", 30)]):
+        record.due = due
+        screen.autosave.turn()
+        screen.settle()
+        assert listed(tmp_path) == steps
+    record.due, latest = 0, record.saving
+    screen.autosave.turn()
+    assert record.saving is latest
 
 
 def test_a_first_edit_is_enough_to_be_listed(tmp_path):
