@@ -54,7 +54,7 @@ def create_app(start: Start) -> FastAPI:
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=HOSTS)
-    app.include_router(file_routes(sessions, scheduler))
+    app.include_router(file_routes(sessions))
     app.include_router(run_routes(sessions, scheduler))
     app.include_router(study_routes(sessions))
     app.include_router(export_routes(sessions))

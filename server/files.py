@@ -1,13 +1,11 @@
 """What is too big or too slow for the socket: worlds coming in, going out, and in miniature."""
 
-import asyncio
 import re
-from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from itertools import islice
 from threading import Event
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import quote
 from weakref import WeakKeyDictionary
 
@@ -16,7 +14,6 @@ from fastapi.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
 
 from ..agents.registry import METHODS
-from ..runs.scheduler import Scheduler
 from ..runs.session import Session
 from ..runs.setup import Setup
 from ..runs.views.drawing import picture_of
@@ -31,20 +28,15 @@ from ..worlds.world import World
 from .protocol import encode_frame
 from .sessions import Sessions
 
-T = TypeVar("T")
-
 BINARY = "application/octet-stream"
 MOST_ROWS_TO_EDIT = 1_000
 SECONDS_TO_AWAIT_THE_ANSWER = 1.0
 
 
-def file_routes(sessions: Sessions, scheduler: Scheduler) -> APIRouter:
+def file_routes(sessions: Sessions) -> APIRouter:
     """Each route but the catalog's needs a tab's secret key, so another site cannot use it."""
-    router = APIRouter()
+    router, ask = APIRouter(), sessions.ask
     latest_offer = WeakKeyDictionary[Session, object]()
-
-    async def ask(key: str, question: Callable[[Session], T]) -> T:
-        return await asyncio.wrap_future(scheduler.call(lambda: question(sessions.find(key))))
 
     @router.get("/thumbnail/{name}")
     def thumbnail(name: str) -> Response:
