@@ -15,6 +15,7 @@ from . import (
     learning,
     memory,
     playing,
+    rewinding,
     solving,
     starting,
 )
@@ -27,6 +28,7 @@ TOPICS = {
     "solving": solving.measure,
     "playing": playing.measure,
     "delay": delay.measure,
+    "rewinding": rewinding.measure,
     "editing": editing.measure,
     "comparing": comparing.measure,
     "large": large.measure,

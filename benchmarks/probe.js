@@ -175,3 +175,25 @@ export async function runStudy() {
     said: dialog.querySelector(".standing").textContent,
   };
 }
+
+/** Plays past a step, pauses, and gives the run's length. */
+export async function playPast(step) {
+  await playFlatOut();
+  await painted("enough steps", (frame) => frame.steps >= step);
+  button("play").click();
+  await painted("a pause", (frame) => !frame.moving);
+  return latest().steps;
+}
+
+/** Scrubs to a step, and later presses Back. Gives the delay of each in ms. */
+export async function jumpAndBack(step) {
+  const timed = async (act, arrival) => {
+    await sleep(150);
+    const began = performance.now();
+    act();
+    return (await painted(`step ${arrival}`, (frame) => frame.steps === arrival)) - began;
+  };
+  const timeline = document.querySelector("timeline-bar input");
+  const jump = await timed(() => slide(timeline, step), step);
+  return [jump, await timed(() => button("back").click(), step - 1)];
+}

@@ -73,6 +73,10 @@ class Timeline:
     def in_the_past(self) -> bool:
         return self.run.steps < self.length or len(self.run.edits) < len(self.edits)
 
+    @property
+    def bytes_kept(self) -> int:
+        return sum(kept.snapshot.size for kept in (*self._kept, self._head, self._nearby) if kept)
+
     def head(self) -> Snapshot:
         """The run at the furthest step that it has reached."""
         ahead = self._head and _order(self._head.snapshot) > (self.run.steps, len(self.run.edits))

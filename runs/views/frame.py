@@ -22,7 +22,7 @@ from .layers import layer_arrays
 from .memories import glow_of
 from .past import Past, label_of, past_of
 from .scenery import Scenery, scenery_of
-from .working import Working
+from .working import Working, counted
 
 MOST_CHOICES = 200
 
@@ -202,4 +202,4 @@ def _earlier(session: Session) -> str | None:
         return None
     lanes = session.earlier[-1]
     titles = " and ".join(lane.run.setup.method.title for lane in lanes)
-    return f"{lanes[0].run.world.name}, {titles}, {lanes[0].timeline.length:,} steps"
+    return f"{lanes[0].run.world.name}, {titles}, {counted(lanes[0].timeline.length, 'step')}"
