@@ -12,6 +12,7 @@ export class TimelineBar extends HTMLElement {
   #slider = find(this, "input", HTMLInputElement);
   #marks = find(this, ".marks", HTMLElement);
   #sent = 0;
+  #length = 0;
   /** Where the hand has got to while a seek was on its way. @type {number | null} */
   #wanted = null;
   #shown = "";
@@ -19,19 +20,21 @@ export class TimelineBar extends HTMLElement {
 
   connectedCallback() {
     this.#slider.oninput = () => {
-      this.#wanted = this.#slider.valueAsNumber;
+      const share = this.#slider.valueAsNumber / Number(this.#slider.max);
+      this.#wanted = Math.round(share * this.#length);
       if (this.#sent === 0) this.#seek();
     };
     onFrame((frame) => {
-      setShown(this, frame.past.length > 0);
+      this.#length = frame.past.length;
+      setShown(this, this.#length > 0);
       this.#showMarks(frame);
       if (!reflects(frame, this.#sent)) return;
       this.#sent = 0;
       if (this.#wanted !== null) return this.#seek();
       const step = frame.past.seeking ?? frame.steps;
-      // At the very end nothing moves, so a run that plays flat out costs no layout here.
-      if (frame.moving && step === frame.past.length && this.#slider.value === this.#slider.max)
-        return;
+      // At the very end nothing moves, so a run that plays flat out costs little layout here.
+      const [atEnd, scale] = [this.#slider.value === this.#slider.max, Number(this.#slider.max)];
+      if (frame.moving && step === this.#length && atEnd && step < 2 * scale) return;
       Object.assign(this.#slider, { max: frame.past.length, value: step });
       this.#slider.ariaValueText = `step ${count(step)} of ${count(frame.past.length)}`;
       this.style.setProperty("--done", String(frame.steps / (frame.past.length || 1)));

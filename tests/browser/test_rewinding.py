@@ -5,7 +5,9 @@ from playwright.sync_api import expect
 
 def test_the_clicker_goes_back_and_forward(screen):
     screen.click("Table")
-    screen.keys("ArrowUp", "ArrowLeft", "PageUp")
+    screen.keys("ArrowUp", "ArrowLeft")
+    expect(screen.steps).to_have_text("2")
+    screen.keys("PageUp")
     expect(screen.updates().locator(".entry")).to_have_text("Q(2,N)")
     assert screen.table() == {("2", "N"): -0.5}
     screen.keys("PageDown")
