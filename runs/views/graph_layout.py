@@ -35,7 +35,7 @@ def lay_out(nodes: int, choices: tuple[Choice, ...], start: int) -> tuple[Point,
     lengths = {(node, to): 1.0 for node, targets in choices for to in targets}
     for (a, b), bundle in bundles.items():  # the more actions on a link, the longer it is
         to_an_end = not {a, b} <= {choice.node for choice in choices}
-        lengths[a, b] = lengths[b, a] = min((0.5 if to_an_end else 0.8) + 0.2 * len(bundle), 1.5)
+        lengths[a, b] = lengths[b, a] = min((0.66 if to_an_end else 0.8) + 0.2 * len(bundle), 1.5)
     places = _turn_wide(_spread(nodes, lengths), start)
     places = _place_actions(places, choices, bundles)
 

@@ -175,7 +175,8 @@ export class Arms {
           ],
     ];
     if (this.#markers.length) items.push(["true mean", (at) => drawDiamond(pen, at, size / 2)]);
-    if (this.#frame.position) items.push(["last pull", (at) => drawAgent(pen, at, 0.45 * size)]);
+    if (this.#frame.position && this.#showsValues)
+      items.push(["last pull", (at) => drawAgent(pen, at, 0.45 * size)]);
     drawKey(pen, [this.#plot.bounds.left, size], size, items);
   }
 
@@ -183,8 +184,8 @@ export class Arms {
   #drawPull(pen) {
     const [{ move }, size, plot] = [this.#frame.working, this.#type, this.#plot];
     if (!move || isRacing(this.#frame)) return;
-    const [x, y] = [this.#x(move.slot), this.#showsValues ? plot.y(move.reward) : plot.bounds.top];
-    drawAgent(pen, [x, y], 0.45 * size);
+    const [x, y] = [this.#x(move.slot), plot.y(move.reward)];
+    if (this.#showsValues) drawAgent(pen, [x, y], 0.45 * size);
     // Its number keeps to the far end of the column, where it covers neither bar nor marker.
     const { top, bottom, right } = plot.bounds;
     const rises = y + plot.y(this.#heights?.[move.slot] ?? 0) < top + bottom;

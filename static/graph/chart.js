@@ -12,6 +12,8 @@ import { drawKey, drawRule, drawTick, Plot, roundStep } from "./plot.js";
  */
 
 const LONGEST_TICK = 10;
+/** How many times a line may run the height of the plot and still be a curve. */
+const JAGGED = 12;
 
 export class Chart {
   #frame;
@@ -111,9 +113,21 @@ export class Chart {
       const [value, width] = [field[state - world.first], (this.size > 4 ? 0.8 : 1) * this.size];
       this.#plot.drawBar(pen, this.#x(state), width, value, { fill: fillOf(frame, value) });
     }
-    const line = { stroke: colours.ink, width: this.size > 4 ? 1.75 : 0.75 };
+    const line = { stroke: colours.ink, width: this.size > 4 ? 1.75 : 1 };
     const curve = exact ? this.#states.map((state) => this.at(state, exact)) : [];
-    if (curve.length) pen.shapes([curve], { ...line, opacity: this.size > 4 || !size ? 1 : 0.55 });
+    // Where neighbouring states are unrelated, as in Taxi, a line through them is only a scribble.
+    const travel = curve.slice(1).reduce((sum, [, y], n) => sum + Math.abs(y - curve[n][1]), 0);
+    const { top, bottom } = this.#plot.bounds;
+    const reach = Math.max(size ? 2.5 : 0.5, 0.45 * this.size);
+    /** @type {Point[][]} */
+    const strokes =
+      travel < JAGGED * (bottom - top)
+        ? [curve]
+        : curve.map(([x, y]) => [
+            [x - reach, y],
+            [x + reach, y],
+          ]);
+    if (curve.length) pen.shapes(strokes, line);
     const [radius, dot] = [Math.max(1.3, Math.min(0.3 * this.size, 5)), { fill: colours.goal }];
     for (const state of size ? known : []) pen.circle(this.at(state), radius, dot);
     if (!size) return;
@@ -146,7 +160,8 @@ export class Chart {
     for (let n = 0; n < dots.length; n += 3) counts.set(dots[n], (counts.get(dots[n]) ?? 0) + 1);
     for (let n = 0; n < dots.length; n += 3) {
       // Wide ties are faint, as on a grid, so that real preferences stand out.
-      const opacity = ((counts.get(dots[n]) > 3 ? 0.22 : 1) * dots[n + 2]) / 255;
+      const opacity =
+        ((counts.get(dots[n]) > Math.min(3, Math.max(1, rows - 1)) ? 0.22 : 1) * dots[n + 2]) / 255;
       const style = { fill: colours.ink, opacity };
       pen.box([this.#x(dots[n]), y(dots[n + 1])], side, side, style, side > 3 ? side / 2 : 0);
     }

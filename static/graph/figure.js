@@ -119,8 +119,12 @@ function drawAction(pen, { actions, unit, words }, frame, { pair, state, name },
   });
   if (!words) return;
   const [x, y] = box.at;
-  const colour = look.blind && !offered ? colours.muted : colours.ink;
-  const type = { size: 0.92 * unit, colour, weight: 700, room: box.width - 0.6 * unit };
+  const type = {
+    size: 0.92 * unit,
+    colour: colours.ink,
+    weight: 700,
+    room: box.width - 0.6 * unit,
+  };
   if (!entries) return write(pen, name, box.at, type);
   const text = look.layer === "visits" ? compact(value) : brief(value, 5);
   const figures = { ...type, size: unit, weight: 500 };

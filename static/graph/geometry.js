@@ -21,8 +21,22 @@ export function angleOf([x, y], [toX, toY]) {
 }
 
 /** @param {Point} from @param {Point} to */
-export function distance([x, y], [toX, toY]) {
-  return Math.hypot(toX - x, toY - y);
+export function distance(from, to) {
+  // Routing calls this a million times, and `Math.hypot` is slow.
+  return Math.sqrt((to[0] - from[0]) ** 2 + (to[1] - from[1]) ** 2);
+}
+
+/** The least box around some points, and a margin. @param {Point[]} points @param {number} margin @returns {Box} */
+export function around(points, margin) {
+  const [[left, right], [top, bottom]] = [0, 1].map((axis) => {
+    const places = points.map((point) => point[axis]);
+    return [Math.min(...places) - margin, Math.max(...places) + margin];
+  });
+  return {
+    at: [(left + right) / 2, (top + bottom) / 2],
+    width: right - left,
+    height: bottom - top,
+  };
 }
 
 /** @param {Box} box @param {Point} point */
@@ -67,6 +81,23 @@ export function along(path, share) {
     left -= length;
   }
   return path[path.length - 1];
+}
+
+/** @param {Point[]} path @param {Point[]} other */
+export function crosses(path, other) {
+  /** @type {(from: Point, to: Point, point: Point) => boolean} */
+  const onLeft = ([x, y], [toX, toY], point) =>
+    (toX - x) * (point[1] - y) > (toY - y) * (point[0] - x);
+  /** @type {(a: Point, b: Point, c: Point, d: Point) => boolean} */
+  const parts = (a, b, c, d) => onLeft(a, b, c) !== onLeft(a, b, d);
+  // Every third point is close enough, and a ninth of the work.
+  for (let n = 3; n < path.length; n += 3) {
+    for (let m = 3; m < other.length; m += 3) {
+      const [a, b, c, d] = [path[n - 3], path[n], other[m - 3], other[m]];
+      if (parts(a, b, c, d) && parts(c, d, a, b)) return true;
+    }
+  }
+  return false;
 }
 
 /** @template T @param {T[]} options @param {(option: T) => number} costOf */

@@ -46,15 +46,17 @@ function unitsFor(width, height) {
 function fit(frame, drawing, width, height) {
   /** @type {Layout | undefined} */
   let best;
-  const missing = (/** @type {Layout} */ { wires }) => wires.filter((each) => each.crowded).length;
+  /** @type {(layout: Layout) => number} */
+  const faults = ({ wires }) =>
+    wires.reduce((sum, { crowded, adrift }) => sum + (crowded ? 3 : adrift ? 1 : 0), 0);
   const units = unitsFor(width, height);
   for (const unit of units) {
-    if (best && (unit < 1.12 * SMALLEST_TYPE || missing(best) === 0)) break;
+    if (best && (unit < 1.12 * SMALLEST_TYPE || faults(best) === 0)) break;
     const nodes = place(frame, drawing, width, height, unit);
     if (!part(nodes, width, height) && unit !== units.at(-1)) continue;
     const words = unit >= SMALLEST_TYPE;
     const layout = { ...nodes, words, wires: wire(nodes, drawing, width, height, words) };
-    if (!best || missing(layout) < missing(best)) best = layout;
+    if (!best || faults(layout) < faults(best)) best = layout;
   }
   return /** @type {Layout} */ (best);
 }

@@ -4,8 +4,10 @@ import { number } from "../format.js";
 import {
   along,
   angleOf,
+  around,
   between,
   cheapest,
+  crosses,
   distance,
   gap,
   holds,
@@ -29,6 +31,7 @@ import { rewardText } from "./marks.js";
  * @property {[chance: string, reward: string]} words
  * @property {Box} [label]
  * @property {boolean} [crowded] whether its label found no clear place
+ * @property {boolean} [adrift] whether its label stands off from it
  */
 
 /** Labels are this much smaller than names. */
@@ -37,6 +40,7 @@ const BENDS = [0, 0.2, -0.2, 0.36, -0.36, 0.5, -0.5, 0.7, -0.7, 0.95, -0.95];
 const TURNS = [-2, 2, 4, 0, -3, -1, 3, 1].map((eighth) => (eighth * Math.PI) / 4);
 const SHARES = [0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82];
 const SMALLEST_FAN = 5;
+const DETOUR = 0.7;
 const SAMPLES = 24;
 
 /** @param {Nodes} nodes @param {Drawing} drawing @param {number} width @param {number} height @param {boolean} labelled @returns {Wire[]} */
@@ -52,38 +56,55 @@ export function wire({ unit, states, actions, ends }, drawing, width, height, la
     return { state, edge, target, source: actions.get(edge.pair) ?? states[state] };
   });
 
-  const taken = stems.flat();
+  const taken = [...stems];
   /** @type {Wire[]} */
   const wires = [];
-  // Loops go last, into whatever room the others leave.
+  // Ways back and loops go last, into whatever room the others leave.
   const isLoop = (/** @type {number} */ n) => Number(links[n].source === links[n].target);
-  for (const n of [...links.keys()].sort((a, b) => isLoop(a) - isLoop(b))) {
+  const turn = (/** @type {number} */ n) => isLoop(n) + Number(links[n].edge.to === links[n].state);
+  for (const n of [...links.keys()].sort((a, b) => turn(a) - turn(b))) {
     const { state, edge, source, target } = links[n];
     const twoWay =
       (target === states[state] && source !== target) ||
       links.some((other) => other.source === target && other.target === source);
-    const bends = twoWay ? BENDS.slice(BENDS.indexOf(0.5)) : BENDS;
+    const bends = twoWay ? BENDS.slice(BENDS.indexOf(source.round ? 0.5 : 0.36)) : BENDS;
     const paths = isLoop(n)
-      ? TURNS.map((turn) => loop(source, turn, unit))
+      ? TURNS.map((angle) => loop(source, angle, unit))
       : bends.map((bend) => route(source, target, bend, unit));
     const others = boxes.filter((box) => box !== source && box !== target);
-    const path = cheapest(paths, (points) => {
-      let cost = 0.7 * paths.indexOf(points);
-      for (const point of points) {
-        if (!holds(page, point, -2) || others.some((box) => holds(box, point, 0.1 * unit)))
-          cost += 6;
-        // Edges cannot help meeting at a node.
-        if (holds(target, point, 2.5 * unit) && !isLoop(n)) continue;
-        if (taken.some((other) => distance(point, other) < 0.7 * unit)) cost += 0.5;
-      }
-      return cost;
-    });
-    taken.push(...path);
+    let [path, least] = [paths[0], Infinity];
+    for (const [rank, points] of paths.entries()) {
+      if (DETOUR * rank >= least) break;
+      const cost =
+        DETOUR * rank + clutter(points, taken, others, page, isLoop(n) ? null : target, unit);
+      if (cost < least) [path, least] = [points, cost];
+    }
+    taken.push(path);
     wires[n] = { state, edge, target, path, words: wordsOf(edge) };
   }
   labelFansOnce(wires);
   if (labelled) placeLabels(wires, stems, boxes, page, unit);
   return wires;
+}
+
+/**
+ * How badly a path runs over other things. Edges cannot help meeting at their `target`.
+ * @param {Point[]} path @param {Point[][]} lines @param {Box[]} nodes @param {Box} page
+ * @param {Box | null} target @param {number} unit
+ */
+function clutter(path, lines, nodes, page, target, unit) {
+  const area = around(path, unit);
+  const nearLines = lines.filter((line) => line.some((point) => holds(area, point)));
+  const nearPoints = nearLines.flatMap((line) => line.filter((point) => holds(area, point)));
+  const nearNodes = nodes.filter((box) => gap(box, area) < 0);
+  let cost = 5 * nearLines.filter((line) => crosses(path, line)).length;
+  for (const point of path) {
+    if (!holds(page, point, -2) || nearNodes.some((box) => holds(box, point, 0.1 * unit)))
+      cost += 6;
+    if (target && holds(target, point, 2.5 * unit)) continue;
+    if (nearPoints.some((other) => distance(point, other) < 0.7 * unit)) cost += 0.5;
+  }
+  return cost;
 }
 
 /** Many edges that say the same thing share the first one's label. @param {Wire[]} wires */
@@ -128,7 +149,7 @@ function trimmed(controls, from, to) {
     while (share >= 0 && share <= 1 && holds(box, onCurve(controls, share))) share += step;
     return share;
   };
-  const [first, last] = [rim(from, 0, 0.005), rim(to, 1, -0.005)];
+  const [first, last] = [rim(from, 0, 0.008), rim(to, 1, -0.008)];
   return Array.from({ length: SAMPLES + 1 }, (_, n) =>
     onCurve(controls, first + ((last - first) * n) / SAMPLES),
   );
@@ -157,7 +178,11 @@ function placeLabels(wires, stems, nodes, page, unit) {
       ...heads,
       ...rest.flatMap(({ label, crowded }) => (label && !crowded ? [label] : [])),
     ];
-    const lines = [...stems, ...rest.map(({ path }) => path)].flat();
+    const area = around(own.path, 1.5 * width);
+    const near = solid.filter((box) => gap(box, area) < 0);
+    const lines = [...stems, ...rest.map(({ path }) => path)].flatMap((line) =>
+      line.filter((point) => holds(area, point)),
+    );
     const spots = [0, 1, -1, 1.7, -1.7].flatMap((side) =>
       SHARES.map((share, rank) => {
         const point = along(own.path, share);
@@ -167,14 +192,14 @@ function placeLabels(wires, stems, nodes, page, unit) {
         const inside =
           Math.abs(label.at[0] - page.at[0]) * 2 + width <= page.width &&
           holds(page, label.at, -height / 2);
-        const crowded = !inside || solid.some((box) => gap(box, label) < 0);
+        const crowded = !inside || near.some((box) => gap(box, label) < 0);
         const crossed = lines.filter((other) => holds(label, other, 2)).length;
         const hidden = own.path.filter((other) => holds(label, other)).length / SAMPLES;
         const cost = 100 * Number(crowded) + 2 * crossed + 0.15 * rank + 3 * Math.abs(side);
-        return { label, crowded, cost: cost + (hidden > 0.6 ? 5 : 0) };
+        return { label, crowded, adrift: Math.abs(side) > 1, cost: cost + (hidden > 0.6 ? 5 : 0) };
       }),
     );
-    const { label, crowded } = cheapest(spots, ({ cost }) => cost);
-    Object.assign(own, { label, crowded });
+    const { label, crowded, adrift } = cheapest(spots, ({ cost }) => cost);
+    Object.assign(own, { label, crowded, adrift });
   }
 }
