@@ -91,8 +91,7 @@ def train(
     ]
     given = {"steps": steps, "episodes": episodes, "seconds": seconds}
     limits = {name: _amount(name, limit) for name, limit in given.items() if limit is not None}
-    planned = limits or script is not None
-    budget = training.Budget(**limits) if planned else training.default_budget(setup.method)
+    budget = training.budget_of(setup.method, script is not None, **limits)
     run = start_run(setup)
     return Trained(run, training.train(run, budget, edits, script))
 
@@ -125,6 +124,8 @@ def _read(source: Source) -> Reading:
             return read_structure(rows.tolist(), "array")
         case Mapping():
             return read_structure(dict(source), "table")
+    if hasattr(source, "unwrapped"):
+        raise InputError('give a Gymnasium world as "gym:ID", or as its table: env.unwrapped.P')
     return read_structure(source, "list")
 
 

@@ -77,12 +77,15 @@ def _merge_marks(earlier: Mark, later: Mark) -> Mark:
     return later._replace(labels=dict(list((earlier.labels | later.labels).items())[-6:]))
 
 
-def return_curve(run: LearnerRun) -> tuple[Floats, Floats, Floats]:
-    """For each bin of episodes: its last one's number, the mean return, and the share cut short."""
+def return_curve(run: LearnerRun, of: str = "total") -> tuple[Floats, Floats, Floats]:
+    """For each bin of episodes: its last one's number, the mean return, and the share cut short.
+
+    `of="steps"` gives the mean length in place of the return.
+    """
     bins = np.asarray(run.history.curve)
     bins = bins[bins["episodes"] > 0]
     count = bins["episodes"]
-    return count.cumsum(dtype=np.float64), bins["total"] / count, bins["cut"] / count
+    return count.cumsum(dtype=np.float64), bins[of] / count, bins["cut"] / count
 
 
 def sweep_curve(run: PlannerRun) -> tuple[Floats, Floats, Floats]:

@@ -22,6 +22,8 @@ class Learned:
     """A copy of the policy that policy iteration keeps beside its table."""
     slack: float = 0.0
     """How far from their limit a settled planner's values may be. Closer actions are tied."""
+    read: Floats | None = None
+    """In the middle of a synchronous sweep of V, the values that its backups are reading."""
 
     @cached_property
     def q(self) -> Floats:
@@ -29,7 +31,7 @@ class Learned:
         world = self.setup.world
         if self.setup.learns_q:
             return self.values
-        return world.table.lookahead(self.values, world.gamma)
+        return world.table.lookahead(self.values if self.read is None else self.read, world.gamma)
 
     @cached_property
     def v(self) -> Floats:
@@ -49,9 +51,11 @@ class Learned:
         return best
 
     def greedy_value(self) -> float:
-        """The exact value, from the start, of always taking a best action."""
+        """The exact value, from the start, of always taking a best action or a held policy's."""
         world = self.setup.world
-        return start_value(world.table, world.gamma, epsilon_greedy_policy(world.table, self.best))
+        held = self.held_policy
+        policy = epsilon_greedy_policy(world.table, self.best) if held is None else held
+        return start_value(world.table, world.gamma, policy)
 
     def exact_v(self, exact: Solution) -> Floats:
         """What `v` should converge to."""

@@ -76,7 +76,13 @@ class PlannerRun(Run):
 
     def learned(self) -> Learned:
         held = self.plan.policy.copy() if self.setup.method.improves else None
-        return Learned(self.setup, self.steps, self.values.copy(), held, self._slack())
+        midway = self.now["cursor"] and not self.now["improving"] and not self.setup.learns_q
+        read = (
+            self.plan.before.copy()
+            if midway and self.setup.values["sweep"] == "synchronous"
+            else None
+        )
+        return Learned(self.setup, self.steps, self.values.copy(), held, self._slack(), read)
 
     def policy(self, learned: Learned) -> Floats:
         if self.setup.method.seeks == "policy":

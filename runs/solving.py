@@ -14,7 +14,7 @@ from ..worlds.world import World
 from .edits import SetValue
 from .setup import Setup
 from .starting import compile_method, compile_solver, start_run
-from .training import default_budget, train
+from .training import budget_of, train
 
 PLANNERS = {name: method for name, method in METHODS.items() if isinstance(method, Planner)}
 PRECISION = 1e-13
@@ -36,6 +36,10 @@ def solve_world(
         raise unknown("method", method, ["exact", *PLANNERS])
     changes = list(changes)
     painted = any(change.name.split(".")[0] == "policy" for change in changes)
+    if painted and policy != "optimal":
+        raise InputError(f"the policy cannot be {policy} and also set; give one of the two")
+    if any(change.name == "tolerance" for change in changes):
+        raise InputError("solve is always exact; to choose a tolerance, train a planner")
     predicts = painted or policy != "optimal" or method == "policy-evaluation"
     planner = PLANNERS.get(method, PLANNERS["policy-evaluation" if predicts else "value-iteration"])
     if predicts and planner.seeks != "policy":
@@ -63,7 +67,7 @@ def _by_sweeps(setup: Setup) -> Solution | None:
     """None if the planner does not settle in good time."""
     table = setup.world.table
     run = start_run(setup.edited(SetValue("tolerance", PRECISION * np.abs(table.rewards).max())))
-    train(run, default_budget(setup.method))
+    train(run, budget_of(setup.method))
     if not run.settled:
         return None
     learned = run.learned()

@@ -4,7 +4,7 @@ import math
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..agents.method import Method, Planner
 from ..worlds.errors import InputError, shown
@@ -28,7 +28,11 @@ class Budget(NamedTuple):
         return max(part / whole if whole else 1 for part, whole in used)
 
 
-def default_budget(method: Method) -> Budget:
+def budget_of(method: Method, scripted: bool = False, **limits: Any) -> Budget:  # noqa: ANN401
+    """The limits that are not None. With none and no script, the method's default."""
+    given = {name: limit for name, limit in limits.items() if limit is not None}
+    if given or scripted:
+        return Budget(**given)
     if isinstance(method, Planner):  # at γ 1 it may never settle
         return Budget(steps=10**9, episodes=100_000, until_settled=True)
     return Budget(steps=100_000)

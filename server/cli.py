@@ -91,23 +91,25 @@ def train(arguments: Namespace) -> None:
     from ..runs.reports import run_report
     from ..runs.run import Made
     from ..runs.starting import start_run
-    from ..runs.training import Budget, default_budget, train
+    from ..runs.training import budget_of, train
 
     edits = [Made(step, change) for step, change in arguments.at]
-    given = {name: getattr(arguments, name) for name in ("steps", "episodes", "seconds")}
-    limits = {name: limit for name, limit in given.items() if limit is not None}
-    planned = limits or arguments.script is not None
-    budget, run = Budget(**limits) if planned else default_budget(setup.method), start_run(setup)
+    limits = {name: getattr(arguments, name) for name in ("steps", "episodes", "seconds")}
+    budget, run = budget_of(setup.method, arguments.script is not None, **limits), start_run(setup)
     with printing.progress_bar("Learning") as progress:
         seconds = train(run, budget, edits, arguments.script, progress)
+    printing.print_notes(
+        f"The run stopped before step {step:,}, so {change.name} was not changed."
+        for step, change in arguments.at
+        if step > run.steps
+    )
     _report(arguments, run_report(run, seconds), partial(printing.print_run, run.world))
 
 
 def _world(arguments: Namespace) -> World:
     with printing.progress_bar("Reading"):
         world, notes = read_world(arguments.world)
-    if not getattr(arguments, "json", False):
-        printing.print_notes(notes)
+    printing.print_notes(notes)
     return world
 
 

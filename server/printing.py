@@ -39,10 +39,10 @@ def progress_bar(title: str) -> Iterator[Callable[[float], None]]:
         bar.live.stop()
 
 
-def print_notes(notes: list[str]) -> None:
-    """How a file was read."""
+def print_notes(notes: Iterable[str]) -> None:
+    """Remarks go to standard error, so that they never spoil a JSON document."""
     for note in notes:
-        _console().print(note)
+        print(note, file=sys.stderr)
 
 
 def print_worlds(worlds: list[dict[str, Any]]) -> None:

@@ -11,7 +11,15 @@ from ..runs.starting import get_ready, is_ready
 from ..runs.views.frame import describe
 from ..worlds.errors import InputError
 from .commands import carry_out, needs_compiled_loop
-from .protocol import MAX_FRAMES_IN_FLIGHT, Command, Drawn, Refusal, Set, encode_frame, encode_message
+from .protocol import (
+    MAX_FRAMES_IN_FLIGHT,
+    Command,
+    Drawn,
+    Refusal,
+    Set,
+    encode_frame,
+    encode_message,
+)
 
 FRAMES_A_SECOND = 34
 FRAMES_SHARE_OF_A_CORE = 0.3

@@ -26,6 +26,9 @@ export class BackupTree extends HTMLElement {
           ? treeOf(backup)
           : element("p", "", "Each backup will be drawn here, with its numbers."),
       );
+      const best = this.querySelector(".best")?.getBoundingClientRect();
+      if (best)
+        this.scrollTop += best.top - this.getBoundingClientRect().top - this.clientHeight / 2;
     });
   }
 }

@@ -17,9 +17,9 @@ export const CHARTS = {
         ? ["Largest change", "sweep"]
         : world.continuing
           ? ["Reward per step", "step"]
-          : ["Return", "episode"],
-    latest({ position, progress }) {
-      if (position)
+          : [world.one_return ? "Steps taken" : "Return", "episode"],
+    latest({ position, progress, world }) {
+      if (position && !world.one_return)
         return position.last_return === null ? "" : `last ${number(position.last_return)}`;
       return number(rowOf(progress, 1, 3).findLast(Number.isFinite) ?? Number.NaN, 3);
     },

@@ -26,7 +26,7 @@
  *   noise: number, end: [number, number] | null}} Edge
  * @typedef {{states: [number, number][], actions: ActionNode[], edges: Edge[]}} Drawing
  * @typedef {{name: string, teaches: string, picture: "grid" | "graph" | "arms" | "chart",
- *   states: number, actions: string[], continuing: boolean, first: number, stop: number,
+ *   states: number, actions: string[], continuing: boolean, one_return: boolean, first: number, stop: number,
  *   names: string[], height: number, width: number, moves: number, wind: number[],
  *   markings: Marking[], drawing: Drawing | null}} World
  * @typedef {{name: string, title: string, formula: string, backup: string, learns_q: boolean,

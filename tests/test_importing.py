@@ -240,3 +240,24 @@ def test_a_damaged_file_is_read_or_refused_in_one_line(name):
             assert read("".join(text)).world.table.n_pairs
         except InputError as error:
             assert "\n" not in str(error)
+
+
+def test_a_done_column_ends_the_episode():
+    table = "state,action,next_state,probability,reward,Done\nA,go,B,1,0,False\nB,go,B,1,1,True\n"
+    assert value(read(table).world) == 0.9
+
+
+def test_a_row_that_is_commented_out_is_a_remark():
+    assert value(read(HEADER + "#A,stay,A,1,9\nA,go,END,1,2\n").world) == 2
+
+
+@pytest.mark.parametrize(
+    ("content", "named"),
+    [
+        (HEADER + "A,go,END,1,1 1/2\n", "1 1/2"),
+        (HEADER + "0,go,1.0,1,0\n1,go,0.0,1,1\n", "1.0"),
+        ("trap,.,exit\nS,.,G\n", "trap"),
+    ],
+)
+def test_a_slip_is_never_read_as_something_else(content, named):
+    assert named in refusal(content)

@@ -25,6 +25,7 @@ from bellmap.runs.edits import Paint, SetValue
 from bellmap.runs.run import Stretch
 from bellmap.runs.solving import solve_world
 from bellmap.worlds.catalog import catalog_world
+from bellmap.worlds.formats.toml_world import read_toml
 
 every_variant = pytest.mark.parametrize(("planner", "over"), PLANNER_TABLES)
 both_sweeps = pytest.mark.parametrize("sweep", ["synchronous", "in-place"])
@@ -237,3 +238,12 @@ def test_the_bound_shrinks_by_gamma_each_sweep():
     run = new_run("teleport", "value-iteration")
     run.advance(episodes=20)
     assert sweep_curve(run)[2] == approx(10 * 0.9 ** np.arange(20))
+
+
+def test_policy_iteration_never_trades_a_way_out_for_a_free_loop():
+    rows = [["A", "stay", "A", 1, 0], ["A", "go", "B", 1, 2]]
+    rows += [["B", "x", "END", 0.5, -1], ["B", "x", "B", 0.5, 0]]
+    run = new_run(read_toml(f"gamma = 1\ntransitions = {rows}", "loop.toml"), "policy-iteration")
+    run.cover(Stretch(100_000, until_settled=True))
+    assert run.settled
+    assert run.learned().greedy_value() == approx(1)

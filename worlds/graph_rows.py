@@ -122,7 +122,7 @@ def read_name(cell: object, what: str) -> str:
 
 
 def read_number(cell: object, what: str) -> float:
-    text = str(cell).replace("−", "-").replace(" ", "")
+    text = re.sub(r"(?<![0-9]) | (?![0-9])", "", str(cell).replace("−", "-"))  # `1 1/2` is no 11/2
     try:
         if text.endswith("%") and what == "probability":
             return float(text[:-1]) / 100

@@ -230,7 +230,9 @@ class Grid(World):
     def _with_wind(self, column: str, strength: int) -> Self:
         width = self.terrain.width
         wind = list(self.terrain.wind or [0] * width)
-        wind[Setting("the wind's column", "", "", 0, width - 1, whole=True).check(column)] = strength
+        wind[Setting("the wind's column", "", "", 0, width - 1, whole=True).check(column)] = (
+            strength
+        )
         return self._with_terrain(wind=tuple(wind) if any(wind) else ())
 
     def _with_teleport(self, state: int, to: str | None) -> Self:

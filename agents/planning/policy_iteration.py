@@ -20,6 +20,7 @@ EVALUATION_SWEEPS = Setting(
     folded=True,
 )
 TIE = 1e-12
+UNDONE = 100
 
 
 @kernel
@@ -33,6 +34,8 @@ def improve(job: Job, state: int) -> bool:
     # Only a real gain changes the policy. Trading equal actions could go on for ever, and at γ 1
     # could swap a way to the end for a circle.
     slack = TIE * abs(best)
+    if job.settings.gamma == 1:  # where what an evaluation leaves undone would look like a gain
+        slack += UNDONE * job.settings.tolerance
     if best <= present + slack:
         return False
     ties, changed = 0, False

@@ -19,7 +19,7 @@ from .tables import Settings, Tables, Transition, latest_note, move_toward
 
 class Twins(NamedTuple):
     both: Floats
-    """Two rows, A and B. The agent acts on their mean, which is its `values`."""
+    """Two rows, Q₁ and Q₂. The agent acts on their mean, which is its `values`."""
     counts: NDArray[np.int64]
 
 
@@ -50,7 +50,7 @@ DOUBLE_Q = Learner(
     title="Double Q",
     family="Temporal difference",
     summary="Keeps two tables, so that noise does not make it overrate the best action.",
-    formula=update_formula("A(s,a)", one_step("B(s′,argmax A)")),
+    formula=update_formula("Q₁(s,a)", one_step("Q₂(s′,argmax Q₁)")),
     backup="a s max",
     settings=CONTROL,
     advance=advance,

@@ -35,7 +35,10 @@ UPDATE = np.dtype(
     + [("first_step", np.int64), ("stop_step", np.int64)],  # the held steps that were summed
     align=True,
 )
-BIN = np.dtype([("total", np.float64), ("episodes", np.int64), ("cut", np.int64)], align=True)
+BIN = np.dtype(
+    [("total", np.float64)] + [(name, np.int64) for name in ("episodes", "cut", "steps")],
+    align=True,
+)
 
 
 class History(NamedTuple):
@@ -86,6 +89,7 @@ def record_episode(history: History, ended: bool) -> None:
     bin.total += now.episode_return
     bin.episodes += 1
     bin.cut += not ended
+    bin.steps += now.episode_steps
     history.returns[now.episodes % RETURNS_KEPT] = now.episode_return
     now.episodes += 1
     now.last_length, now.last_ended = now.episode_steps, ended
@@ -98,5 +102,6 @@ def _halve(curve: Records) -> None:
         merged.total = left.total + right.total
         merged.episodes = left.episodes + right.episodes
         merged.cut = left.cut + right.cut
+        merged.steps = left.steps + right.steps
     for n in range(CURVE_BINS // 2, CURVE_BINS):
-        curve[n].total, curve[n].episodes, curve[n].cut = 0, 0, 0
+        curve[n].total, curve[n].episodes, curve[n].cut, curve[n].steps = 0, 0, 0, 0

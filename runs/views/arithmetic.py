@@ -138,7 +138,9 @@ def _updates(run: LearnerRun, notes: np.ndarray, withheld: bool) -> list[Update]
             hidden.add(entry)
         written, argument = entry_of(world, entry, learns_q)
         read = Entry(ahead) if next_entry == NONE else entry_of(world, next_entry, True)[0]
-        symbol = "AB"[note["side"]] if isinstance(run.agent.memory, Twins) else "VQ"[learns_q]
+        symbol = (
+            ("Q₁", "Q₂")[note["side"]] if isinstance(run.agent.memory, Twins) else "VQ"[learns_q]
+        )
         # A sum of rewards has no one cell, and nor has one that was paid on leaving.
         summed = note["stop_step"] - note["first_step"] > 1
         leaving = isinstance(world, Grid) and world.terrain.on_leaving

@@ -13,6 +13,8 @@ from .working import Entry, Update, Working, counted, entry_of, number
 MOST_BRANCHES = 64
 MOST_OUTCOMES = 16
 MOST_TERMS = 6
+MOST_MARKED = 8
+"""With more actions than this, the picture marks only what the best ones read."""
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,8 @@ def planner_working(run: PlannerRun, withheld: bool) -> tuple[Working, Backup | 
     elif not averages and not by_pair:
         branches = [replace(b, best=_is_close(b.value, result)) for b in branches]
 
-    read = {o.state for b in branches for o in b.outcomes if o.state is not None}
+    marked = [b for b in branches if b.best or len(branches) <= MOST_MARKED]
+    read = {o.state for b in marked for o in b.outcomes if o.state is not None}
     update = Update(symbol, argument, written, [Entry(s) for s in read], None, {"result": result})
     title = f"{symbol}({argument})"
     aside = f"{title} ← {_worked(branches, len(pairs), world.gamma, by_pair, improved, result)}"
@@ -149,7 +152,8 @@ def _worked(
         ]
         return f"{joined(terms, ' + ', len(only.outcomes) + only.more)} = {value(result)}"
     if branches[0].chance is None:
-        return f"max({values}) = {value(result)}"
+        listed = f"({values})" if count <= MOST_TERMS else f" of {count:,} actions"
+        return f"max{listed} = {value(result)}"
     terms = [f"{number(b.chance)} × {value(b.value, True)}" for b in branches if b.chance]
     return f"{joined(terms, ' + ', len(terms) + count - len(branches))} = {value(result)}"
 

@@ -102,9 +102,7 @@ def describe(session: Session) -> tuple[View, Arrays]:
     position = backup = None
     if isinstance(run, LearnerRun):
         working, position = learner_working(run, withheld), _position(run)
-        returns = np.stack(return_curve(run))
-        if run.world.continuing:
-            returns *= [[LAP], [1 / LAP], [1]]
+        returns = _progress(run, scenery)
         arrays |= {"trail": trail_of(run), "glow": glow_of(run), "progress": returns}
         if look.blind and working.move:  # an edge's number tells how many come before it
             working = replace(working, move=replace(working.move, moved=0))
@@ -167,6 +165,16 @@ def _agent(setup: Setup) -> AgentView:
         has_policy=method.improves or method.seeks == "policy",
         target=target,
     )
+
+
+def _progress(run: LearnerRun, scenery: Scenery) -> np.ndarray:
+    curve = np.stack(return_curve(run, "steps" if scenery.one_return else "total"))
+    if not scenery.continuing:
+        return curve
+    steps = run.now["episode_steps"]
+    if steps and not run.episodes:  # the first lap, so far
+        return np.array([[steps], [run.now["episode_return"] / steps], [0]], np.float64)
+    return curve * [[LAP], [1 / LAP], [1]]
 
 
 def _position(run: LearnerRun) -> Position:

@@ -47,8 +47,8 @@ def aside_of(run: LearnerRun, notes: np.ndarray, withheld: bool) -> str:
             bonus = f", whose r includes a bonus of {number(note['bonus'])}" * bool(note["bonus"])
             return f"{text}; the lower line is the last{bonus}." if len(notes) > 1 else f"{text}."
         case Twins() if note is not None:
-            swap = "B, so A and B swap places here" if note["side"] else "A"
-            return f"A coin chose to update {swap}. The picture shows the mean of the two tables."
+            swap = "Q₂, so the two swap places here" if note["side"] else "Q₁"
+            return f"A coin chose to update {swap}. The picture shows their mean."
     return ""
 
 

@@ -50,6 +50,8 @@ class Scenery:
     states: int
     actions: tuple[str, ...]
     continuing: bool
+    one_return: bool
+    """Whether every episode that ends earns the same, so that only its length tells anything."""
     first: int = 0
     stop: int = 0
     """Arrays by state, and `names`, cover the states from `first` up to this one."""
@@ -104,7 +106,15 @@ def own_reward(world: Grid, state: int) -> float | None:
 
 def _describe(world: World) -> tuple[Scenery, np.ndarray]:
     actions = world.action_names if len(world.action_names) <= MOST_WORDS else ()
-    scenery = Scenery(world.name, world.teaches, "grid", world.n_states, actions, world.continuing)
+    scenery = Scenery(
+        world.name,
+        world.teaches,
+        "grid",
+        world.n_states,
+        actions,
+        world.continuing,
+        _one_return(world),
+    )
     if isinstance(world, Grid):
         t = world.terrain
         sized = replace(scenery, height=t.height, width=t.width, moves=t.moves, wind=t.wind)
@@ -114,6 +124,13 @@ def _describe(world: World) -> tuple[Scenery, np.ndarray]:
     kinds = np.where(world.playable, np.where(world.start > 0, Kind.START, Kind.FLOOR), Kind.GOAL)
     drawing = None if picture == "chart" else draw_graph(world, picture)
     return replace(scenery, picture=picture, drawing=drawing), kinds.astype(np.uint8)
+
+
+def _one_return(world: World) -> bool:
+    if not isinstance(world, Grid) or world.values["step_reward"] or world.values["bump_reward"]:
+        return False
+    paid, ends = np.nan_to_num(world.cell_rewards), world.terrain.end
+    return not paid[~ends].any() and len(np.unique(paid[ends])) == 1
 
 
 def _cell_kinds(world: Grid) -> np.ndarray:

@@ -16,15 +16,17 @@ export function drawFeatures(pen, board, frame) {
   for (const state of board.inSight) {
     const kind = board.kind(state);
     if (kind === Kind.FLOOR || kind === Kind.WALL) continue;
-    /** @type {(stroke: string, opacity: number, radius?: number) => void} */
-    const border = (stroke, opacity, radius) =>
-      pen.box(board.at(state), 0.93 * size, 0.93 * size, { stroke, width: 1.5, opacity }, radius);
+    /** @type {(stroke: string, opacity: number) => void} */
+    const border = (stroke, opacity) =>
+      pen.box(board.at(state), 0.93 * size, 0.93 * size, { stroke, width: 1.5, opacity });
     // A second border means that the episode ends here.
     if ((kind === Kind.GOAL || kind === Kind.PIT) && size >= 20) border(colours.paper, 0.6);
     else if (kind === Kind.EXIT) border(colours.ink, 0.8);
-    else if (kind === Kind.START && !hasCornerWords(board, frame))
-      border(colours.accent, 1, 0.08 * size);
-    else if ((kind === Kind.BONUS || kind === Kind.PENALTY) && size < 26) {
+    else if (kind === Kind.START && !hasCornerWords(board, frame)) {
+      // A ring, as on the brush. A violet border would look like the entry being updated.
+      const [corner, radius] = size >= 26 ? [0.36, 0.085 * size] : [0, Math.max(0.4 * size, 4)];
+      pen.circle(board.at(state, -corner, corner), radius, { stroke: colours.accent, width: 2 });
+    } else if ((kind === Kind.BONUS || kind === Kind.PENALTY) && size < 26) {
       const fill = kind === Kind.BONUS ? colours.goal : colours.pit;
       pen.circle(board.at(state, 0.25, 0.25), 0.22 * size, { fill });
     }

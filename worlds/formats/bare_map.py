@@ -94,6 +94,10 @@ def read_map(lines: Iterable[Line], name: str, comma_locale: bool = False) -> Re
     )
     labels = np.select([letters == "G", letters == "H"], ["goal", "hole"], "").astype(np.object_)
     grid = Grid(name=name, terrain=terrain, cell_rewards=rewards, labels=labels)
+    if np.count_nonzero(rewards < 0) > len(rewards) / 2:
+        notes.append(
+            "Most cells are pits. If they are the cost of a step, write . and set step_reward."
+        )
     return Reading(grid, [*_rules(grid, used), *notes])
 
 
@@ -115,6 +119,11 @@ def _without_prose(rows: list[Line]) -> tuple[list[Line], list[str]]:
     drawn = [n for n, row in enumerate(rows) if any(row.cells) and not prose[n]]
     if not drawn:
         raise InputError(f"found no world: {NOT_A_MAP}")
+    for n, beside in (drawn[0] - 1, drawn[0]), (drawn[-1] + 1, drawn[-1]):
+        # A row as full as the map's, with a cell of the map in it, has a slip; it is no title.
+        cells = rows[n].cells if 0 <= n < len(rows) else []
+        if len(cells) == len(rows[beside].cells) and all(cells) and {*cells} & {*LETTERS}:
+            prose[n], drawn = False, sorted([*drawn, n])
     first = drawn[0] if any(prose[: drawn[0]]) else 0
     stop = drawn[-1] + 1 if any(prose[drawn[-1] :]) else len(rows)
     skipped = [row for row in chain(rows[:first], rows[stop:]) if any(row.cells)]

@@ -18,6 +18,9 @@ HEADERS = {
     "probability": "probability prob p pr chance transitionprobability",
     "reward": "reward r payoff",
 }
+ENDING = re.compile("(is)?(done|terminal|terminated|ends?)")
+"""The header of a column that says which transitions end the episode."""
+YES, NO = ("1", "true", "yes", "y", "x"), ("0", "false", "no", "n", "")
 COLUMN_OF = {word: column for column, words in HEADERS.items() for word in words.split()}
 DECORATION = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|[^\w']|_")
 UNSPLIT = re.compile(r"([,;\t][^\s,;][^,;\t]*+){4}")
@@ -50,7 +53,8 @@ def read_table(lines: Iterable[Line], name: str, comma_locale: bool = False) -> 
         notes.append(f"A state with no actions ends the episode: {listed(ends)}.")
     if header.number > 1:
         notes.append(f"The header is on line {header.number}; what stands above it is skipped.")
-    if others := [shown(cell) for n, cell in enumerate(header.cells) if cell and n not in places]:
+    used = [*places, _ending(header)]
+    if others := [shown(cell) for n, cell in enumerate(header.cells) if cell and n not in used]:
         notes.append(f"Ignored columns: {listed(others)}.")
     if skipped:
         notes.append(f"Lines skipped as remarks: {listed([str(line.number) for line in skipped])}.")
@@ -68,10 +72,14 @@ def describe_graph(kind: str, graph: Graph) -> str:
 
 
 def _refuse_near_misses(ends: list[str], rows: dict[int, Row]) -> None:
-    """`Worn` for `worn` would be a new state with no actions, and so end the episode."""
-    acting = {row.state.casefold(): row.state for row in rows.values()}
+    """`Worn` for `worn`, or `1.0` for `1`, would be a new state with no actions: an end."""
+
+    def gist(name: str) -> str:
+        return re.sub(r"(?<=[0-9])[.,]0+$", "", name.casefold())
+
+    acting = {gist(state): state for state in {row.state for row in rows.values()}}
     for end in ends:
-        if meant := acting.get(end.casefold()):
+        if meant := acting.get(gist(end)):
             line = next(line for line, row in rows.items() if row.next_state == end)
             raise InputError(f"line {line}: {shown(end)} has no actions; is it {shown(meant)}?")
 
@@ -97,19 +105,32 @@ def _places(header: Line) -> list[int]:
     return [columns.index(column) for column in HEADERS]
 
 
+def _ending(header: Line) -> int | None:
+    words = (DECORATION.sub("", cell[:100].lower()) for cell in header.cells[:MAX_COLUMNS])
+    return next((n for n, word in enumerate(words) if ENDING.fullmatch(word)), None)
+
+
 def _rows(
     lines: Iterator[Line], header: Line, places: list[int], comma_locale: bool, skipped: list[Line]
 ) -> Iterator[tuple[int, Row]]:
     # A long table repeats few cells, so each is parsed once and its value shared.
     seen: list[dict] = [{} for _ in places]
-    width = len(header.cells)
+    width, ending = len(header.cells), _ending(header)
     headed = max(n for n, cell in enumerate(header.cells) if cell) + 1
     for line in lines:
         cells = line.cells + [""] * (width - len(line.cells))
         if any(cells[headed:]):
             fix = "quote any name or number that holds the separator"
             raise InputError(f"line {line.number} has more cells than the header; {fix}")
+        if cells[0].startswith("#") and not header.cells[0].startswith("#"):
+            skipped.append(line)
+            continue
         chosen = [cells[place] for place in places]
+        if ending is not None and cells != header.cells and cells[ending].lower() not in NO:
+            if cells[ending].lower() not in YES:
+                wrong = f"must be true or false, not {shown(cells[ending])}"
+                raise InputError(f"line {line.number}: {header.cells[ending]} {wrong}")
+            chosen[2] = "END"
         try:
             yield line.number, Row(*map(dict.__getitem__, seen, chosen))
         except KeyError:
