@@ -36,8 +36,8 @@ def solve_world(
         raise unknown("method", method, ["exact", *PLANNERS])
     changes = list(changes)
     painted = any(change.name.split(".")[0] == "policy" for change in changes)
-    if painted and policy != "optimal":
-        raise InputError(f"the policy cannot be {policy} and also set; give one of the two")
+    if painted and policy == "uniform":
+        raise InputError("the policy cannot be uniform and also set; give one of the two")
     if any(change.name == "tolerance" for change in changes):
         raise InputError("solve is always exact; to choose a tolerance, train a planner")
     predicts = painted or policy != "optimal" or method == "policy-evaluation"

@@ -230,9 +230,8 @@ class Grid(World):
     def _with_wind(self, column: str, strength: int) -> Self:
         width = self.terrain.width
         wind = list(self.terrain.wind or [0] * width)
-        wind[Setting("the wind's column", "", "", 0, width - 1, whole=True).check(column)] = (
-            strength
-        )
+        columns = Setting("the wind's column", "", "", high=width - 1, whole=True)
+        wind[columns.check(column)] = strength
         return self._with_terrain(wind=tuple(wind) if any(wind) else ())
 
     def _with_teleport(self, state: int, to: str | None) -> Self:

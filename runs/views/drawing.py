@@ -1,6 +1,6 @@
 """A small graph as a figure: where its states, actions and ends go, each from 0 to 1."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -40,6 +40,11 @@ class Drawing:
     actions: tuple[ActionNode, ...]
     edges: tuple[Edge, ...]
     """A move's `moved` is an index into these."""
+
+    def without_model(self) -> "Drawing":
+        """Without the edges, and without the places, which follow from them."""
+        actions = tuple(replace(action, at=(0.5, 0.5)) for action in self.actions)
+        return Drawing(((0.5, 0.5),) * len(self.states), actions, ())
 
 
 def picture_of(world: Graph) -> Picture:

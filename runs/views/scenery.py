@@ -95,7 +95,7 @@ def scenery_of(
             first, stop = 0, world.n_states
         names = tuple(map(world.state_name, range(first, stop)))
     if blind and scenery.drawing:
-        scenery = replace(scenery, drawing=replace(scenery.drawing, edges=()))
+        scenery = replace(scenery, drawing=scenery.drawing.without_model())
     return replace(scenery, first=first, stop=stop, names=names), kinds[first:stop]
 
 

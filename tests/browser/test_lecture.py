@@ -31,14 +31,14 @@ def test_changing_a_reward_during_play_turns_the_arrows(screen):
     screen.choose("world", "two-by-two")
     screen.play_flat_out()
     screen.wait_for_arrows(1, "W")
-    before = screen.page.locator("canvas").screenshot()
+    before = screen.page.locator("world-view canvas").screenshot()
     steps = screen.step_count()
 
     screen.page.mouse.click(*screen.place_of(3))
     screen.page.keyboard.type("50\n")
     screen.wait_for_arrows(1, "S")
     screen.wait_for_arrows(0, "E")
-    assert screen.page.locator("canvas").screenshot() != before
+    assert screen.page.locator("world-view canvas").screenshot() != before
     assert screen.step_count() > steps
     expect(screen.button("Pause")).to_be_visible()
     expect(screen.page.locator("[data-curve=return]")).to_contain_text("reward at 4 → 50")
