@@ -11,12 +11,17 @@ from ..learner_run import LAP, LearnerRun
 from ..planner_run import PlannerRun
 
 
-def shown_progress(lane: Lane) -> Floats:
-    """The three rows of a learner's return curve, or of a planner's sweep curve."""
+def shown_progress(lane: Lane, lengths: bool = False) -> Floats:
+    """The three rows of a learner's returns, or its episodes' lengths, or a planner's sweeps."""
     run = lane.run
     if isinstance(run, LearnerRun):
-        returns = np.stack(return_curve(run))
-        return returns * [[LAP], [1 / LAP], [1]] if run.world.continuing else returns
+        curve = np.stack(return_curve(run, "steps" if lengths else "total"))
+        if not run.world.continuing:
+            return curve
+        steps = run.now["episode_steps"]
+        if steps and not run.episodes:  # the first lap, so far
+            return np.array([[steps], [run.now["episode_return"] / steps], [0]], np.float64)
+        return curve * [[LAP], [1 / LAP], [1]]
     sweeps = np.stack(sweep_curve(cast(PlannerRun, run)))
     return sweeps[:, :-1] if lane.before_results and not run.now["cursor"] else sweeps
 

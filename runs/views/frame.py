@@ -111,7 +111,7 @@ def _describe_lane(session: Session, lane: Lane) -> tuple[View, Arrays]:
     exact = answer.exact if answer and not look.blind else None
     scenery, kinds = scenery_of(run.world, look.span, look.blind)
     arrays, scale = layer_arrays(run, look, scenery, learned, exact)
-    checks, progress = shown_checks(lane, look.blind), shown_progress(lane)
+    checks, progress = shown_checks(lane, look.blind), shown_progress(lane, scenery.one_return)
     arrays |= {"kinds": kinds, "checks": checks, "progress": progress}
     marks = [(m.step, m.episode, [*m.labels.values()]) for m in curves.marks.points]
 
