@@ -47,7 +47,7 @@ class Examiner:
     def __init__(self, wake: Callable[[], None]) -> None:
         self._wake = wake
         self._question: Question | None = None
-        self._solving: Future[Answer] | None = None
+        self._solving: Future[Answer | None] | None = None
         self._answer: Answer | None = None
         self._checking: tuple[Future[tuple[Check, float]], Series[Check]] | None = None
         self._checked: object = None
@@ -68,8 +68,8 @@ class Examiner:
         news = False
         if self._solving and self._solving.done():
             finished, self._solving = self._solving, None
-            with suppress(CancelledError):
-                self._answer, news = finished.result(), True
+            if answer := finished.result():
+                self._answer, news = answer, True
             self._question = None
         if self._checking and self._checking[0].done():
             (checked, series), self._checking = self._checking, None
@@ -88,8 +88,10 @@ class Examiner:
         question, answer = _question_of(run), self.answer(run)
         if question != self._question:
             self.stop()
-        # One at a time: on a large world, each solve that is still winding down holds a table.
-        if answer is None and not self._solving:
+        if self._answer and self._answer.question.world is not question.world:
+            self._answer = None
+        # One thing at a time: on a large world, each holds a table and much more.
+        if answer is None and not self._solving and not self._checking:
             self._question = question
             self._solving = self._start(partial(self._solve, question, run.setup, self._answer))
         moment = id(checks), question, moment
@@ -106,7 +108,12 @@ class Examiner:
         future.add_done_callback(lambda _: self._wake())
         return future
 
-    def _solve(self, question: Question, setup: Setup, earlier: Answer | None) -> Answer:
+    def _solve(self, question: Question, setup: Setup, earlier: Answer | None) -> Answer | None:
+        # Caught here, since a future would keep the traceback, and with it the table.
+        with suppress(CancelledError):
+            return self._answer_to(question, setup, earlier)
+
+    def _answer_to(self, question: Question, setup: Setup, earlier: Answer | None) -> Answer:
         def checkpoint() -> None:
             if self._question is not question:
                 raise CancelledError

@@ -209,7 +209,7 @@ class Grid(World):
         family, _, member = name.partition(".")
         match family:
             case "slip":
-                return self._with_terrain(slip=value)
+                return replace(self, terrain=self.terrain.with_slip(value))
             case "moves":
                 return self._with_terrain(moves=int(value))
             case "paid_on":

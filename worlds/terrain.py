@@ -1,6 +1,6 @@
 """How an agent moves on a grid, compiled to an outcome table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -75,8 +75,7 @@ class Terrain:
         reward_index = np.where(playable[:, None], reward_index, nothing)
 
         # The directions that each action can take: as meant, or a quarter turn left or right.
-        chances = np.array([1 - self.slip, self.slip / 2, self.slip / 2])
-        turns, chances = np.array([0, -1, 1])[chances > 0], chances[chances > 0]
+        turns, chances = self._veering()
         actions = np.arange(self.moves, dtype=np.uint32)[:, None]
         directions = (actions // 4 * 4 + (actions + turns) % 4).ravel()
         pairs = size * self.moves
@@ -103,6 +102,22 @@ class Terrain:
             start_cumulative=np.arange(1, len(starts) + 1) / len(starts),
         )
         return self._with_exits(table) if self.on_leaving and self.end.any() else table
+
+    def with_slip(self, slip: float) -> "Terrain":
+        """Where only the chances change, the new table shares all else with this one's."""
+        terrain = replace(self, slip=slip)
+        (turns, chances), table = terrain._veering(), vars(self).get("table")
+        if table and not self.on_leaving and np.array_equal(turns, self._veering()[0]):
+            vars(terrain)["table"] = table._replace(
+                probability=np.tile(chances, table.n_pairs),
+                cumulative=np.tile(chances.cumsum(), table.n_pairs),
+            )
+        return terrain
+
+    def _veering(self) -> tuple[NDArray, NDArray]:
+        """The quarter turns that a move can make, and the chance of each."""
+        chances = np.array([1 - self.slip, self.slip / 2, self.slip / 2])
+        return np.array([0, -1, 1])[chances > 0], chances[chances > 0]
 
     def _travel(self) -> tuple[NDArray, Flags]:
         """By state and direction: the cell in which a move stops, and whether it was a bump."""
