@@ -32,17 +32,18 @@ class Watcher:
         return self._timeline.in_the_past
 
     def cover(self, stretch: Stretch) -> None:
-        run, kind = self.run, self._event.kind
-        if kind == "episode":
-            before = run.episodes
-            self._timeline.cover(stretch._replace(episodes=1))
-            self.happened = run.episodes > before
-        elif kind == "state":
-            self._timeline.cover(stretch._replace(watched_state=self._event.state))
-            self.happened = run.noticed
-        else:
-            self._watch_policy(stretch)
-        run.noticed = False
+        run, kind, episodes = self.run, self._event.kind, self.run.episodes
+        try:
+            if kind == "episode":
+                self._timeline.cover(stretch._replace(episodes=1))
+                self.happened = run.episodes > episodes
+            elif kind == "state":
+                self._timeline.cover(stretch._replace(watched_state=self._event.state))
+                self.happened = run.noticed
+            else:
+                self._watch_policy(stretch)
+        finally:
+            run.noticed = False
 
     def _watch_policy(self, stretch: Stretch) -> None:
         run, before = self.run, self.run.learned()

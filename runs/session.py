@@ -73,6 +73,9 @@ class Session:
             self.versions.keep(before)
 
     def undo(self, back: bool = True) -> None:
+        self.transport.gather()
+        if self.current.timeline.in_the_past:
+            raise InputError("edits are undone at the run's end; here, Back goes to before one")
         self._make(self.versions.step(self.run.version(), back))
 
     def reset(self) -> None:
@@ -180,6 +183,8 @@ class Session:
             with suppress(InputError):  # a branch's world may differ
                 futures += self._apply(n, edit)
         self._shelve(futures, self.earlier.append)
+        if futures:  # its versions may be of a future that this branch does not have
+            self.versions = Versions()
         if isinstance(edit, Move):
             self.transport.playback.pause()
 
@@ -217,7 +222,8 @@ class Session:
             keep(lanes)
         if len(self.earlier) > EARLIER_RUNS_KEPT:
             # The oldest goes, but one that has learned never goes before one that has not.
-            self.earlier.remove(min(self.earlier, key=lambda each: each[0].timeline.length > 0))
+            older = (each for each in self.earlier if each is not lanes)
+            self.earlier.remove(min(older, key=lambda each: each[0].timeline.length > 0))
 
     def _checked(self, index: int) -> int:
         if not 0 <= index < len(self.lanes):

@@ -4,7 +4,6 @@ import copy
 import time
 from bisect import bisect_right, insort
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import NamedTuple, Self
 
 from ..worlds.errors import InputError
@@ -76,6 +75,12 @@ class Timeline:
     @property
     def bytes_kept(self) -> int:
         return sum(kept.snapshot.size for kept in (*self._kept, self._head, self._nearby) if kept)
+
+    @property
+    def reached(self) -> tuple[int, int]:
+        """The steps and the edits of its `head`."""
+        on_show = self.run.steps, len(self.run.edits)
+        return max(on_show, _order(self._head.snapshot)) if self._head else on_show
 
     def head(self) -> Snapshot:
         """The run at the furthest step that it has reached."""
@@ -156,8 +161,12 @@ class Timeline:
             return
         steps, episodes = goal.steps - run.steps, goal.episodes - run.episodes
         far = steps > NEARBY_STEPS and goal.steps < self.length
-        with suppress(InputError):  # values that diverged did so the first time too
+        known = self.length
+        try:
             self._slicer.advance(self, Stretch(steps - far * NEARBY_STEPS, episodes))
+        except InputError:
+            if run.steps > known:  # otherwise the values diverged the first time too, and said so
+                raise
         if far and run.steps == goal.steps - NEARBY_STEPS:
             self._nearby = Kept(take_snapshot(run), self._seconds)
         if run.steps >= goal.steps or run.episodes >= goal.episodes:

@@ -28,6 +28,7 @@ class Transport:
         self.paused_at: int | None = None
         """The step at which it last did."""
         self._session = session
+        self._rewinding = False
 
     @property
     def seeking(self) -> int | None:
@@ -124,6 +125,7 @@ class Transport:
 
     def _arrive(self) -> None:
         self._session.reveal()
+        self._rewinding = True  # the class has seen the past, so none of it is withheld
         self._travel(SECONDS_WITHOUT_A_FRAME)
 
     def _travel(self, seconds: float) -> bool:
@@ -134,11 +136,12 @@ class Transport:
             timeline, step = lane.timeline, leader.run.steps
             if lane is not leader and (timeline.goal or lane.run).steps != step:
                 timeline.seek(step)
-            hide = session.look.hide_results and leader.before_results is not None
+            hide = session.look.hide_results and not self._rewinding
             while timeline.goal:
                 with lane.withholding(hide):
                     timeline.travel()
                 moved = True
                 if timeline.goal and time.monotonic() > deadline:
                     return True
+        self._rewinding = False
         return moved

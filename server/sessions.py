@@ -19,6 +19,7 @@ from .viewer import Viewer
 T = TypeVar("T")
 
 CLOSED_SESSIONS_KEPT = 32
+CLOSED_SESSIONS_READY = 2
 SECONDS_TO_KEEP_PLAYING = 3
 """A tab that is back this soon was only refreshed, and plays on."""
 
@@ -83,6 +84,12 @@ class Sessions:
         for lane in viewer.session.lanes:
             lane.examiner.stop()
         self._closed[key] = viewer.session, time.time()
+        # All but the latest few give up their snapshots and tables. A refresh keeps them.
+        for session, _ in list(self._closed.values())[
+            -CLOSED_SESSIONS_READY - 1 : -CLOSED_SESSIONS_READY
+        ]:
+            for lane in session.lanes:
+                lane.timeline.shelve()
         if len(self._closed) > CLOSED_SESSIONS_KEPT:
             # The oldest goes, but one with work in it never goes before one without.
             del self._closed[min(self._closed, key=lambda k: self._closed[k][0].has_work)]

@@ -159,3 +159,26 @@ def test_at_most_four_fit_and_a_closed_one_is_kept():
     screen.do("close-lane", lane=0)
     assert len(screen.session.lanes) == 3
     assert screen.frame().view["earlier"] == "Cliff, Q-learning, 1 step"
+
+
+def test_a_hidden_result_is_hidden_in_every_run_on_screen():
+    screen = Screen("cliff", "sarsa")
+    screen.do("compare", agents=["q-learning"], keep=True)
+    screen.do("look", hide_results=True)
+    screen.do("step")
+    beside = screen.frame(layer="q").lanes[1]
+    assert beside.view["withheld"] and not beside.arrays["entries"].any()
+
+
+def test_undo_never_brings_an_edit_from_the_future():
+    screen = Screen("cliff")
+    for state in 3, 4:
+        play(screen, 100)
+        screen.do("paint", states=[state], brush="wall")
+    screen.do("seek", step=50)
+    with pytest.raises(InputError, match="at the run's end"):
+        screen.do("undo")
+    screen.do("set", name="alpha", value=0.2)
+    with pytest.raises(InputError, match="nothing to undo"):
+        screen.do("undo")
+    assert not screen.run.world.terrain.wall.any()

@@ -106,7 +106,7 @@ class Keeper:
     def save(self, lane: Lane, at_once: bool = False) -> float:
         """Save a lane that has changed, if that is due. Returns the seconds until it is."""
         record, timeline = self.record(lane), lane.timeline
-        record.reached = max(record.reached, Extent.on_show(timeline))
+        record.reached = max(record.reached, Extent(*timeline.reached))
         if record.stored and record.stored >= record.reached and not record.failure:
             return math.inf
         if not at_once and record.busy:

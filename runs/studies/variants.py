@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ...agents.method import Method
 from ...worlds.errors import InputError
+from ...worlds.formats.writing import world_toml
 from ...worlds.world import World
 from ..edits import SetValue
 from ..lane import Lane
@@ -65,7 +66,7 @@ def runs_on_screen(lanes: list[Lane]) -> list[Variant]:
 
 
 def swept(runs: list[Variant], sweep: Sweep) -> list[Variant]:
-    variants, seen = [], set[str]()
+    variants, seen = [], dict[str, str]()
     for run, choices in zip(runs, _choices([run.setup for run in runs], [sweep]), strict=True):
         if not _has(run.setup, sweep.name):
             variants.append(run)
@@ -75,9 +76,11 @@ def swept(runs: list[Variant], sweep: Sweep) -> list[Variant]:
         series = ", ".join(
             word for word in run.label.split(", ") if not word.startswith(f"{name} ")
         )
-        if series != run.label and series in seen:  # they differed only in what is swept
+        world = world_toml(run.setup.edited(SetValue(sweep.name, choices[0][sweep.name])).world)
+        if series != run.label and seen.get(series) == world:  # they differed only in what is swept
             continue
-        seen.add(series)
+        series = f"{series}, run {len(seen) + 1}" if series in seen else series
+        seen[series] = world
         for varied in choices:
             value = varied[sweep.name]
             setup = run.setup.edited(SetValue(sweep.name, value))
