@@ -41,7 +41,7 @@ COUNTS = Stretch._fields[:3]
 
 class Run(ABC):
     def __init__(self, setup: Setup) -> None:
-        self.first_setup, self.setup = setup.bare(), setup
+        self.first_setup = self.setup = setup
         self.edits: list[Made] = []
         self.overruled = frozenset[int]()
         """The cells that someone has painted since the world last changed them itself."""

@@ -41,6 +41,7 @@ class Timeline:
         """At step 0 of a new run, or of a recipe that has yet to be replayed."""
         self.run = start_run(setup)
         """It stands at the step that is on show."""
+        self.run.first_setup = setup.bare()  # or its table would be kept for good
         self.edits = list(edits)
         """All of them, those still ahead too."""
         self.length = length

@@ -88,7 +88,10 @@ def print_study(report: dict[str, Any]) -> None:
     headings = ["variant", f"at {report['unit'][:-1]} {report['x'][-1]:,}"]
     headings += ["interval", "unbounded"] * by_median + ["overall"] * overall
     estimate, console = "median" if by_median else "mean", _console()
-    console.print(f"{report['title']}: {estimate} and 95% interval. Seeds: {report['seeds']:,}.")
+    spread = (
+        "and 95% interval" if report["seeds"] > 1 else "with no interval, which takes two seeds"
+    )
+    console.print(f"{report['title']}: {estimate} {spread}. Seeds: {report['seeds']:,}.")
     console.print(_table(headings, rows, numeric=range(1, len(headings))))
 
 
@@ -96,7 +99,7 @@ def _mean(point: dict[str, Any]) -> str:
     mean, high = point["mean"], point["high"]
     if not isinstance(high, float):
         return _number(mean)
-    return f"{mean:.4g} ± {high - mean:.3g}"
+    return f"{mean:.4g} ± {high - mean:.3g}" if high > mean else f"{mean:.4g}"
 
 
 def _median(point: dict[str, Any]) -> list[str]:

@@ -24,7 +24,7 @@ from .protocol import (
     encode_message,
 )
 
-FRAMES_A_SECOND = 34
+FRAMES_A_SECOND = 32.5
 FRAMES_SHARE_OF_A_CORE = 0.3
 SECONDS_FOR_COMMANDS = 0.02
 SECONDS_TO_AWAIT_THE_ANSWER = 0.012

@@ -10,7 +10,7 @@ import { onThemeChange } from "./palette.js";
 /** A redraw takes longer than a frame, so it gives way to a hand on a slider. */
 const HAND_REST_MS = 200;
 const LONGEST_GAP_MS = 2000;
-const PLAYING_GAP_MS = 200;
+const PLAYING_GAP_MS = 280;
 const PAUSED_GAP_MS = 30;
 
 export class CurvePanel extends HTMLElement {
@@ -89,8 +89,8 @@ export class CurvePanel extends HTMLElement {
     const [chart] = this.#stale;
     if (!chart || !this.#frame || !this.#plotly) return;
     const now = performance.now();
-    if (now < this.#touchedAt + HAND_REST_MS && now < this.#drawnAt + LONGEST_GAP_MS)
-      return this.#plan();
+    const inHand = now < this.#touchedAt + HAND_REST_MS && now < this.#drawnAt + LONGEST_GAP_MS;
+    if (inHand || document.querySelector("dialog[open]")) return this.#plan();
     this.#drawnAt = now;
     this.#stale.delete(chart);
     const { data, layout } = chart.figure(

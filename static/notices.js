@@ -7,8 +7,8 @@ const passing = find(document, "notice-board .passing", HTMLElement);
 let timer = 0;
 
 // Whatever the person does next, the complaint has been read.
-for (const type of ["pointerdown", "input", "drop"])
-  document.addEventListener(type, () => setShown(passing, false));
+for (const type of ["pointerdown", "input", "drop", "hashchange"])
+  window.addEventListener(type, () => setShown(passing, false));
 
 /** @param {string} text empty once there is nothing to say */
 export function announce(text) {

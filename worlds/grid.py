@@ -253,7 +253,7 @@ def find_state(name: str, names: Sequence[str], height: int, width: int) -> int:
     """The state that has this name, or this `row,column`."""
     if name in names:
         return names.index(name)
-    place = re.fullmatch(r"\s*([0-9]{1,9})\s*,\s*([0-9]{1,9})\s*", name)
+    place = re.fullmatch(r"[\s(]*([0-9]{1,9})\s*,\s*([0-9]{1,9})[\s)]*", name)
     if place and int(place[1]) < height and int(place[2]) < width:
         return int(place[1]) * width + int(place[2])
     span = f"{names[0]} to {names[-1]}" if names else f"0,0 to {height - 1},{width - 1}"

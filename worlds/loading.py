@@ -14,6 +14,8 @@ def read_world(name: str | Path) -> Reading:
     if isinstance(name, str) and name.startswith("gym:"):
         return gym_world(name.removeprefix("gym:"))
     path = Path(name)
+    if path.suffix.lower() == ".bellmap":
+        raise InputError(f"{path.name} is a run, not a world; open it with serve or replay")
     try:
         if name in CATALOG or not (path.suffix or path.parent.name or path.exists()):
             return Reading(catalog_world(str(name)), [])

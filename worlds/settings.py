@@ -10,7 +10,7 @@ from .errors import InputError, shown, unknown
 T = TypeVar("T", bound=tuple)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Setting:
     name: str
     """With a dot, as in `reward.STATE`, it stands for a whole family."""

@@ -71,10 +71,10 @@ class Store:
         setup, edits, now = saved.head.setup, len(saved.edits), time.time()
         self.database.ask(
             "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET"
-            " world = excluded.world, steps = excluded.steps, edits = excluded.edits,"
+            " world = excluded.world, agent = excluded.agent, steps = excluded.steps, edits = excluded.edits,"
             " changed = excluded.changed, written = excluded.written, content = excluded.content,"
             " unlisted_at = CASE WHEN ? THEN unlisted_at ELSE excluded.unlisted_at END",
-            *(number, saved.name, setup.world.name, setup.method.title, saved.length, edits),
+            *(number, saved.name, setup.world.name, _agent_of(saved), saved.length, edits),
             *(now, now, None if listed else edits, write_run(saved), listed is None),
         )
         self.journal.trim(number, edits)
@@ -162,3 +162,11 @@ class Store:
 def file_of(recovered: Recovered) -> bytes:
     """A stored run's `.bellmap` file, with whatever the journal adds."""
     return write_run(saved_of(recovered.timeline, recovered.name))
+
+
+def _agent_of(saved: Saved) -> str:
+    """With its latest edit, which is what tells a branch from the run that it left."""
+    title, marks = saved.head.setup.method.title, saved.curves.marks.points
+    if not marks:
+        return title
+    return f"{title}, {[*marks[-1].labels.values()][-1]} at step {marks[-1].step:,}"

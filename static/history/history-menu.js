@@ -21,8 +21,8 @@ export class HistoryMenu extends HTMLElement {
     this.#event.onchange = this.#state.onchange = () => {
       const [event, state] = [this.#event.value || null, this.#state.value];
       setShown(this.#state, event === "state");
-      if (event === "state" && !state) this.#state.focus();
-      else this.#sent = send({ type: "pause-on", event, state });
+      if (event === "state") this.#state.focus();
+      if (event !== "state" || state) this.#sent = send({ type: "pause-on", event, state });
     };
     onFrame((frame) => {
       document.body.classList.toggle("watching", frame.past.event !== null);
