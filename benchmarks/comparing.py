@@ -31,8 +31,11 @@ def measure(scale: float) -> Iterator[Row]:
         dialog.locator("[name=seeds]").fill(str(seeds))
         dialog.locator("[name=length]").fill(str(EPISODES))
         rounds = [tab.probe("runStudy") for _ in range(ROUNDS)]
+        tab.page.locator("transport-bar [name=play]").dispatch_event("click")
+        paused = median(tab.probe("runStudy")["seconds"] for _ in range(ROUNDS))
     assert all(each["said"] == f"{seeds:,} seeds" for each in rounds), rounds
     name = f"Cliff in the page, 2 agents × {seeds:,} seeds × {EPISODES} episodes"
+    yield Figure(f"{name}, with the page paused", paused, "s")
     yield Figure(name, median(each["seconds"] for each in rounds), "s", Target("≤", 2))
     rate = median(each["frames"] / each["seconds"] for each in rounds)
     yield Figure(f"{name}: the live run meanwhile", rate, "frames/s", FRAMES_TARGET)

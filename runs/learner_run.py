@@ -4,6 +4,7 @@ from contextlib import suppress
 from typing import Any, cast
 
 import numpy as np
+from numpy.random import Generator
 
 from ..agents.compiled import interpreted
 from ..agents.method import Learner
@@ -42,8 +43,8 @@ class LearnerRun(Run):
         self._changes_due = list(setup.world.changes) if isinstance(setup.world, Grid) else []
         self._changed: dict[int, Brush] = {}
         # Separate streams: what the agent draws never shifts what the world draws.
-        seeded = np.random.Generator(np.random.SFC64(int(setup.own["seed"])))
-        self._agent_rng, self._world_rng = seeded.spawn(2)
+        streams = (np.random.SeedSequence(int(setup.own["seed"]), spawn_key=[n]) for n in (0, 1))
+        self._agent_rng, self._world_rng = (Generator(np.random.SFC64(each)) for each in streams)
 
     def begin(self) -> None:
         self._begin_episode()
@@ -252,7 +253,8 @@ class LearnerRun(Run):
     def _begin_episode(self) -> None:
         # Interpreted, so that a run can be shown before its loop has been compiled.
         self.now["state"] = interpreted(sample_start)(self.world.table, self._world_rng)
-        interpreted(begin_episode)(self.history)
+        if self.steps:
+            interpreted(begin_episode)(self.history)
         self.now["last_length"] = 0
 
 

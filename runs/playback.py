@@ -9,7 +9,11 @@ from .slices import Player, Slicer
 
 SPEEDS = (1, 2, 5, 10, 20, 50, 100, 300, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, None)
 """Steps a second. None is flat out."""
-SLICE_SECONDS = 0.003
+SLICE_SECONDS, LONG_SLICE_SECONDS = 0.002, 0.007
+"""Long slices waste less between them. Short ones answer sooner, while someone is busy."""
+SECONDS_BUSY = 0.5
+SHORTEST_REST = 0.014
+"""Below flat out, two turns a frame are enough."""
 MOST_SECONDS_OWED = 0.1
 """A run that falls behind, as when a laptop sleeps, does not race to catch up."""
 
@@ -25,13 +29,16 @@ class Playback:
         self._owed = 0
         self._unit: Unit = "episodes"
         self._steps_owed = 0.0
-        self._clock = 0.0
+        self._clock = self._busy_until = 0.0
         self._rate_since = 0.0, 0
         self._slicer = Slicer(SLICE_SECONDS)
 
     @property
     def moving(self) -> bool:
         return self.playing or self._owed > 0
+
+    def expect_commands(self) -> None:
+        self._busy_until = time.monotonic() + SECONDS_BUSY
 
     def play(self) -> None:
         if not self.playing:
@@ -48,7 +55,8 @@ class Playback:
 
     def turn(self, player: Player) -> float:
         """Advance the run by at most one slice. Returns the seconds until more is due."""
-        run = player.run
+        run, busy = player.run, time.monotonic() < self._busy_until
+        self._slicer.seconds = SLICE_SECONDS if busy else LONG_SLICE_SECONDS
         if self._owed:
             before = getattr(run, self._unit)
             self._slicer.advance(player, Stretch()._replace(**{self._unit: self._owed}))
@@ -72,7 +80,7 @@ class Playback:
                 )
             self._steps_owed -= run.steps - before
             if self._steps_owed < 1:
-                wait = max((1 - self._steps_owed) / self.speed, SLICE_SECONDS)
+                wait = max((1 - self._steps_owed) / self.speed, SHORTEST_REST)
         self._measure(now, run.steps - before)
         return wait
 

@@ -20,7 +20,7 @@ class Player(Protocol):
 
 class Slicer:
     def __init__(self, seconds: float) -> None:
-        self._seconds = seconds
+        self.seconds = seconds
         self._size = 200
 
     def advance(self, player: Run | Player, stretch: Stretch) -> None:
@@ -30,4 +30,4 @@ class Slicer:
         player.cover(stretch._replace(steps=min(stretch.steps, self._size)))
         done, took = run.steps - before, max(time.perf_counter() - began, 1e-6)
         if done == self._size:
-            self._size = max(1, int(done * min(self._seconds / took, 4)))
+            self._size = max(1, int(done * min(self.seconds / took, 4)))

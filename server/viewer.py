@@ -26,6 +26,8 @@ from .protocol import (
 
 FRAMES_A_SECOND = 32.5
 FRAMES_SHARE_OF_A_CORE = 0.3
+SECONDS_FOR_THE_HAND = 0.08
+"""A slider that has moved will move again, and a browser that is drawing would keep it waiting."""
 SECONDS_FOR_COMMANDS = 0.02
 SECONDS_TO_AWAIT_THE_ANSWER = 0.012
 NOT_SAVING = "Runs are not being saved: {}. You can go on, and download a run from Share."
@@ -56,7 +58,7 @@ class Viewer:
         self._latest_command = 0
         self._stale = True
         self._next_frame = self._patience = 0.0
-        self._was_ready = self._was_failing = False
+        self._was_ready = self._was_failing = self._answering = False
 
     def receive(self, command: Command) -> None:
         if isinstance(command, Drawn):
@@ -105,6 +107,8 @@ class Viewer:
             if self.inbox and _outdates(self.inbox[0], command):
                 continue
             self._latest_command, self._stale, self._next_frame = command.id, True, 0.0
+            self._answering |= isinstance(command, Set)
+            self.session.transport.playback.expect_commands()
             try:
                 carry_out(command, self.session)
             except InputError as error:
@@ -165,6 +169,9 @@ class Viewer:
         # Counting from when this frame was due keeps late turns from lowering the rate.
         period = max(1 / FRAMES_A_SECOND, (time.monotonic() - began) / FRAMES_SHARE_OF_A_CORE)
         self._next_frame = max(self._next_frame, began - period / 4) + period
+        if self._answering and self.session.transport.playback.playing:
+            self._next_frame = max(self._next_frame, began + SECONDS_FOR_THE_HAND)
+        self._answering = False
         return math.inf
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from keyword import iskeyword
 from typing import Any, TypeVar
 
@@ -61,13 +62,20 @@ class Setting:
 def filled(fields: T, settings: Iterable[Setting], values: Mapping[str, Any]) -> T:
     """A named tuple for compiled code, in which each field named after a setting has its value."""
     present: Any = fields
-    numbers = {}
-    for setting in settings:
-        name = setting.name + "_" * iskeyword(setting.name)
-        if name in getattr(fields, "_fields", ()):
-            value, kind = values[setting.name], type(getattr(fields, name))
-            numbers[name] = setting.choices.index(value) if setting.choices else kind(value)
+    numbers = {
+        name: setting.choices.index(values[setting.name])
+        if setting.choices
+        else kind(values[setting.name])
+        for name, setting, kind in _fields_to_fill(type(fields), tuple(settings))
+    }
     return present._replace(**numbers) if numbers else fields
+
+
+@cache
+def _fields_to_fill(kind: type, settings: tuple[Setting, ...]) -> list[tuple[str, Setting, type]]:
+    types = getattr(kind, "__annotations__", {})
+    named = ((setting.name + "_" * iskeyword(setting.name), setting) for setting in settings)
+    return [(name, setting, types[name]) for name, setting in named if name in types]
 
 
 def find_setting(name: str, settings: Iterable[Setting]) -> Setting:
