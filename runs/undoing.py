@@ -25,9 +25,8 @@ class Versions:
         """The version before this one, or after it."""
         source, target = (self.earlier, self.later) if back else (self.later, self.earlier)
         if not source:
-            raise InputError(
-                f"there is nothing to {'undo' if back else 'redo'} in this world; Earlier run undoes a Reset"
-            )
+            what = "undo; Earlier run undoes a Reset" if back else "redo"
+            raise InputError(f"there is nothing to {what}")
         target.append(now)
         version = source.pop()
         return replace(version, world=_with_sliders_of(now.world, version.world))

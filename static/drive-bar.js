@@ -4,7 +4,7 @@ import { element, find, setShown } from "./dom.js";
 import { onFrame, send } from "./link.js";
 import { isRacing } from "./protocol.js";
 
-const MOST_BUTTONS = 10;
+const MOST_BUTTONS = 8;
 /** In the order of the buttons. @type {Record<string, [word: string, degrees: number]>} */
 const COMPASS = {
   W: ["west", 270],

@@ -71,7 +71,8 @@ class Store:
         setup, edits, now = saved.head.setup, len(saved.edits), time.time()
         self.database.ask(
             "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET"
-            " world = excluded.world, agent = excluded.agent, steps = excluded.steps, edits = excluded.edits,"
+            " world = excluded.world, agent = excluded.agent,"
+            " steps = excluded.steps, edits = excluded.edits,"
             " changed = excluded.changed, written = excluded.written, content = excluded.content,"
             " unlisted_at = CASE WHEN ? THEN unlisted_at ELSE excluded.unlisted_at END",
             *(number, saved.name, setup.world.name, _agent_of(saved), saved.length, edits),
