@@ -10,7 +10,7 @@ from .maps import SIDES, random_world
 from .tab import open_tab
 from .table import Figure, Peer, Row, Target
 
-ROUNDS = 3
+ROUNDS = 7
 SECONDS = 2.5
 SHARE_TARGET = Target("≥", 0.7)
 FRAMES_TARGET = Target("≥", 30)

@@ -97,7 +97,7 @@ def test_a_preview_replaces_nothing_until_it_is_opened(screen):
 
 
 def test_every_sample_is_previewed_or_refused(screen):
-    for path in sorted(set(SAMPLES.iterdir()) - {SAMPLES / "expected.json"}):
+    for path in sorted(set(SAMPLES.glob("*.*")) - {SAMPLES / "expected.json"}):
         drop(screen, path.name, path.read_text("utf-8"))
         if path.name.startswith("bad"):
             expect(screen.error).to_contain_text(path.name)
