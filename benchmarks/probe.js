@@ -165,10 +165,12 @@ export async function runStudy() {
   const began = performance.now();
   dialog.querySelector("[name=run]").click();
   let frames = 0;
-  const ended = await painted("the end of the study", () => {
-    frames++;
-    return dialog.querySelector("progress").hidden;
-  });
+  const count = () => frames++;
+  watchers.add(count);
+  do await sleep(10);
+  while (!dialog.querySelector("progress").hidden);
+  watchers.delete(count);
+  const ended = performance.now();
   return {
     seconds: (ended - began) / 1000,
     frames,
