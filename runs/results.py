@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..agents.policies import epsilon_greedy_policy
-from ..worlds.formats.reading import counted
+from ..worlds.errors import counted
 from ..worlds.grid import Grid
 from ..worlds.table import Flags, Floats
 from ..worlds.world import World

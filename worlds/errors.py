@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import SupportsInt
 
 
 class InputError(ValueError):
@@ -12,6 +13,10 @@ def shown(value: object) -> str:
     """A user's value, quoted, on one line and short enough for a message."""
     text = repr(value)
     return text if len(text) <= 60 else f"{text[:57]}..."
+
+
+def counted(count: SupportsInt, noun: str, plural: str = "") -> str:
+    return f"{int(count):,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def listed(names: list[str]) -> str:

@@ -68,7 +68,10 @@ class OutcomeTable(NamedTuple):
         return range(self.first_pair[state], self.first_pair[state + 1])
 
     def state_of(self, pair: int) -> int:
-        return int(self.first_pair.searchsorted(np.uint32(pair), side="right")) - 1
+        return int(self.states_of(np.uint32(pair)))
+
+    def states_of(self, pairs: NDArray | np.uint32) -> NDArray:
+        return np.asarray(self.first_pair.searchsorted(pairs, side="right") - 1)
 
     def spread(self, by_state: NDArray) -> NDArray:
         """Repeat each state's entry for each of its pairs."""

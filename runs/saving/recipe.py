@@ -105,11 +105,6 @@ def setup_to_json(setup: Setup) -> Json:
     }
 
 
-def setup_from_json(data: object) -> Setup:
-    with corrupt_if_refused("a stored setup"):
-        return setup_of(SetupJson.model_validate(data), ())
-
-
 def setup_of(data: SetupJson, worlds: Sequence[str]) -> Setup:
     world, method = _world(data.world, worlds), find_method(data.agent)
     for name in data.painted:

@@ -42,7 +42,7 @@ def trail_of(run: LearnerRun) -> np.ndarray:
     length = int(run.now["episode_steps"] or run.now["last_length"])
     length = min(length, run.steps - run.steps_forgotten, 12 if run.world.continuing else length)
     moves = latest(np.asarray(run.history.moves), run.steps, length)
-    states = run.world.table.first_pair.searchsorted(moves["pair"], side="right") - 1
+    states = run.world.table.states_of(moves["pair"])
     columns = states, moves["moved"], moves["entered"], moves["next_state"]
     return np.column_stack(columns).astype(np.uint32)
 

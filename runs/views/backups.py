@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ...worlds.errors import counted
 from ..planner_run import PlannerRun
 from ..setup import Setup
-from .working import Entry, Update, Working, counted, entry_of, number
+from .working import Entry, Update, Working, entry_of, number
 
 MOST_BRANCHES = 64
 MOST_OUTCOMES = 16

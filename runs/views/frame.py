@@ -6,6 +6,7 @@ from typing import Any, cast
 import numpy as np
 
 from ...agents.method import Learner, Planner
+from ...worlds.errors import counted
 from ..examiner import target_epsilon
 from ..lane import Lane
 from ..learner_run import LAP, LearnerRun
@@ -22,7 +23,7 @@ from .layers import layer_arrays
 from .memories import glow_of
 from .past import Past, label_of, past_of
 from .scenery import Scenery, scenery_of
-from .working import Working, counted
+from .working import Working
 
 MOST_CHOICES = 200
 

@@ -90,7 +90,7 @@ def _dots(table: OutcomeTable, scenery: Scenery, arrows: np.ndarray) -> np.ndarr
     """Rows of state, action and strength, for each arrow in sight."""
     first, stop = table.first_pair[[scenery.first, scenery.stop]]
     pairs = (first + np.flatnonzero(arrows[first:stop])[:MOST_DOTS]).astype(np.uint32)
-    states = table.first_pair.searchsorted(pairs, side="right") - 1
+    states = table.states_of(pairs)
     rows = np.column_stack([states, table.action[pairs], arrows[pairs]])
     return rows[table.playable[states]].astype(np.uint32)
 

@@ -8,8 +8,9 @@ from ...agents.tabular.n_step_sarsa import Window
 from ...agents.tabular.pending import Pending
 from ...agents.tabular.returns import Episode
 from ...agents.tabular.traces import Traces
+from ...worlds.errors import counted
 from ..learner_run import LearnerRun
-from .working import counted, number
+from .working import number
 
 MOST_TERMS = 6
 MOST_GLOWING = 400
@@ -69,9 +70,9 @@ def glow_of(run: LearnerRun) -> np.ndarray:
             entries, times = np.unique(replayed[: run.setup.values["replays"]], return_counts=True)
             strengths = 0.3 + 0.15 * times
     entries, strengths = entries[-MOST_GLOWING:], strengths[-MOST_GLOWING:]
-    first_pair = run.world.table.first_pair
-    states = first_pair.searchsorted(entries, side="right") - 1 if run.setup.learns_q else entries
-    slots = entries - first_pair[states] if run.setup.learns_q else 0 * entries
+    table = run.world.table
+    states = table.states_of(entries) if run.setup.learns_q else entries
+    slots = entries - table.first_pair[states] if run.setup.learns_q else 0 * entries
     return np.column_stack([states, slots, 255 * strengths.clip(0, 1)]).astype(np.uint32)
 
 

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from ...worlds.world import World
 
 
@@ -69,7 +67,3 @@ def number(value: float, bracket: bool = False) -> str:
     text = f"{value + 0:.4g}" if abs(value) < 1e4 or abs(value) >= 1e7 else f"{value:.0f}"
     text = text.replace("-", "−")
     return f"({text})" if bracket and value < 0 else text
-
-
-def counted(count: int | np.integer, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

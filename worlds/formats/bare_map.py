@@ -8,12 +8,12 @@ from itertools import chain
 import numpy as np
 from scipy import ndimage
 
-from ..errors import InputError, listed, shown
+from ..errors import InputError, counted, listed, shown
 from ..grid import Grid
 from ..settings import reward_setting
 from ..terrain import MAX_SIDE, NOWHERE, Terrain
 from .cells import Line, plain_number
-from .reading import Reading, counted
+from .reading import Reading
 
 WALLS = ("#", "NONE", "█")
 FLOORS = (".", "_", "0", "F")

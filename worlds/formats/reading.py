@@ -9,7 +9,3 @@ class Reading(NamedTuple):
     world: World
     notes: list[str]
     """Plain sentences that say how the file was read and which rules were assumed."""
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

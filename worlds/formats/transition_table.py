@@ -5,11 +5,11 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from ..errors import InputError, listed, shown
+from ..errors import InputError, counted, listed, shown
 from ..graph import END, Graph, TransitionError
 from ..graph_rows import Row, graph_of, read_row
 from .cells import PREAMBLE, Line, plain_number
-from .reading import Reading, counted
+from .reading import Reading
 
 HEADERS = {
     "state": "state s from fromstate currentstate source",
