@@ -19,7 +19,7 @@ from .setup import Setup
 
 T = TypeVar("T")
 
-CHECKS_SHARE_OF_A_CORE = 0.05
+CHECKS_SHARE_OF_A_CORE = 0.03
 SECONDS_BETWEEN_CHECKS = 0.03
 
 _threads = ThreadPoolExecutor(4, "examiner")

@@ -4,7 +4,6 @@ from contextlib import suppress
 from typing import Any, cast
 
 import numpy as np
-from numpy.random import Generator
 
 from ..agents.compiled import interpreted
 from ..agents.method import Learner
@@ -22,6 +21,7 @@ from .edits import Edit, Move, Paint, Place, Replace
 from .learned import Learned
 from .run import ENDLESS, Run, Stretch, arrays_in, carried, plain_record, same_pairs
 from .setup import Setup
+from .streams import Streams, seeded_streams
 
 LAP = 100
 """The steps that count as an episode of a continuing task."""
@@ -29,7 +29,7 @@ UNWATCHED = Stretch()
 
 
 class LearnerRun(Run):
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, streams: Streams | None = None) -> None:
         super().__init__(setup)
         values = np.full(setup.n_entries, float(setup.values["initial_value"]))
         self.agent = self._new_agent(values, new_history(setup.world.table))
@@ -42,9 +42,7 @@ class LearnerRun(Run):
         """The step and the episode at which the world changed by itself."""
         self._changes_due = list(setup.world.changes) if isinstance(setup.world, Grid) else []
         self._changed: dict[int, Brush] = {}
-        # Separate streams: what the agent draws never shifts what the world draws.
-        streams = (np.random.SeedSequence(int(setup.own["seed"]), spawn_key=[n]) for n in (0, 1))
-        self._agent_rng, self._world_rng = (Generator(np.random.SFC64(each)) for each in streams)
+        self.streams = seeded_streams(int(setup.own["seed"]), streams)
 
     def begin(self) -> None:
         self._begin_episode()
@@ -109,7 +107,7 @@ class LearnerRun(Run):
         return since["changes_due"] != len(self._changes_due)
 
     def facts(self) -> dict[str, Any]:
-        states = (rng.bit_generator.state for rng in (self._agent_rng, self._world_rng))
+        states = (rng.bit_generator.state for rng in self.streams)
         return {
             "generators": [state["state"]["state"].tolist() for state in states],
             "steps_at_last_move": self.steps_at_last_move,
@@ -121,7 +119,7 @@ class LearnerRun(Run):
         }
 
     def take_facts(self, facts: dict[str, Any]) -> None:
-        for rng, words in zip((self._agent_rng, self._world_rng), facts["generators"], strict=True):
+        for rng, words in zip(self.streams, facts["generators"], strict=True):
             state = {"state": {"state": np.array(words, np.uint64)}}
             rng.bit_generator.state = {**rng.bit_generator.state, **state}
         self.steps_at_last_move = facts["steps_at_last_move"]
@@ -228,7 +226,7 @@ class LearnerRun(Run):
             watch.watched_state,
             best,
         )
-        setup.method.advance(job, self._agent_rng, self._world_rng)
+        setup.method.advance(job, *self.streams)
         self.noticed, self.now["noticed"] = bool(self.now["noticed"]), False
         if self.now["diverged"] and not cut:
             self.now["diverged"] = False
@@ -252,7 +250,7 @@ class LearnerRun(Run):
 
     def _begin_episode(self) -> None:
         # Interpreted, so that a run can be shown before its loop has been compiled.
-        self.now["state"] = interpreted(sample_start)(self.world.table, self._world_rng)
+        self.now["state"] = interpreted(sample_start)(self.world.table, self.streams.world)
         if self.steps:
             interpreted(begin_episode)(self.history)
         self.now["last_length"] = 0

@@ -17,6 +17,8 @@ from .snapshots import Snapshot, resume, take_snapshot
 from .starting import start_run
 
 SECONDS_APART = 0.025
+LARGE_SECONDS_APART, LARGE_BYTES = 0.1, 500_000
+"""Copying a large run more often would slow its learning."""
 BYTES_KEPT = 48_000_000
 FEWEST_SNAPSHOTS = 4
 NEARBY_STEPS = 2_000
@@ -55,7 +57,8 @@ class Timeline:
         self._kept = [Kept(take_snapshot(self.run), 0.0)]
         self._head: Kept | None = None
         self._nearby: Kept | None = None
-        self._seconds, self._apart = 0.0, SECONDS_APART
+        large = self._kept[0].snapshot.size > LARGE_BYTES
+        self._seconds, self._apart = 0.0, LARGE_SECONDS_APART if large else SECONDS_APART
         self._marked = 0
         self._slicer = Slicer(0.004)
 

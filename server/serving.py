@@ -1,6 +1,7 @@
 """Finds a port, starts the server and opens the browser."""
 
 import errno
+import gc
 import os
 import socket
 import sys
@@ -30,6 +31,7 @@ def serve(start: Start, port: int | None, open_browser: bool) -> None:
     )
     # Python's default lets a busy thread, such as the compiler's, stall the others for 5 ms.
     sys.setswitchinterval(0.0005)
+    gc.freeze()  # or each full collection would stop the page while it went through the libraries
     print(f"bellmap is running at {url} (Ctrl-C stops it)", flush=True)
     if open_browser:
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()

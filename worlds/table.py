@@ -34,7 +34,8 @@ class OutcomeTable(NamedTuple):
     probability: Floats
     """Always above zero."""
     cumulative: Floats
-    """The running sum of `probability` within each pair, for sampling."""
+    """The running sum of `probability` within each pair, for sampling. Where every state moves
+    alike, as on most grids, it is given once, which keeps more of a large world in the cache."""
     next_state: Indices
     ends: Flags
     entered: Indices

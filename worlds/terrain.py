@@ -83,16 +83,17 @@ class Terrain:
         def by_outcome(by_direction: NDArray, dtype: type = np.uint32) -> NDArray:
             return by_direction.astype(dtype).take(directions, axis=1).ravel()
 
+        ahead = by_outcome(next_state)
         table = OutcomeTable(
             first_pair=np.arange(size + 1, dtype=np.uint32) * self.moves,
             playable=playable,
             action=np.tile(actions.ravel(), size),
             first_outcome=np.arange(pairs + 1, dtype=np.uint32) * len(turns),
             probability=np.tile(chances, pairs),
-            cumulative=np.tile(chances.cumsum(), pairs),
-            next_state=by_outcome(next_state),
+            cumulative=chances.cumsum(),
+            next_state=ahead,
             ends=by_outcome(ends, np.bool_),
-            entered=by_outcome(entered),
+            entered=ahead if np.array_equal(entered, next_state) else by_outcome(entered),
             moved=np.tile(directions.astype(np.uint32), size),
             reward_index=by_outcome(reward_index),
             rewards=np.zeros(0),
@@ -110,7 +111,7 @@ class Terrain:
         if table and not self.on_leaving and np.array_equal(turns, self._veering()[0]):
             vars(terrain)["table"] = table._replace(
                 probability=np.tile(chances, table.n_pairs),
-                cumulative=np.tile(chances.cumsum(), table.n_pairs),
+                cumulative=chances.cumsum(),
             )
         return terrain
 
@@ -154,7 +155,7 @@ class Terrain:
             action=np.where(exits, np.uint32(self.moves), table.action)[pairs],
             first_outcome=firsts(counts[pairs]),
             probability=np.where(sure, 1.0, table.probability)[kept],
-            cumulative=np.where(sure, 1.0, table.cumulative)[kept],
+            cumulative=np.where(sure, 1.0, np.tile(table.cumulative, table.n_pairs))[kept],
             **{
                 name: getattr(table, name)[kept]
                 for name in ("next_state", "ends", "entered", "moved", "reward_index")

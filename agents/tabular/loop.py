@@ -9,7 +9,7 @@ from ...worlds.table import Flags, OutcomeTable
 from ..compiled import kernel, template
 from .exploration import Choice
 from .history import MOVES_KEPT, begin_episode, record_episode
-from .sampling import sample_noise, sample_outcome, sample_start
+from .sampling import sample_noise, sample_outcome, sample_start, way_taken
 from .tables import NONE, Settings, Tables, Transition, best_value
 
 Act = Callable[[Tables, Settings, int, Generator], Choice]
@@ -78,7 +78,7 @@ def run_loop(
         learn(agent, settings, step, agent_rng)
 
         move = history.moves[now.steps & (MOVES_KEPT - 1)]
-        move.pair, move.explored, move.moved = pair, explored, world.moved[outcome]
+        move.pair, move.explored, move.moved = pair, explored, way_taken(world, state, outcome)
         move.entered, move.next_state, move.reward = step.entered, step.next_state, step.reward
         now.steps += 1
         now.episode_steps += 1

@@ -16,16 +16,28 @@ def sample_start(world: OutcomeTable, rng: Generator) -> int:
 
 @kernel
 def sample_outcome(world: OutcomeTable, pair: int, rng: Generator) -> int:
-    first, last = world.first_outcome[pair] + 0, world.first_outcome[pair + 1] - 1
-    if first == last:
+    count = len(world.cumulative)
+    first, sums = pair * count, 0
+    if count == len(world.next_state):  # each pair has chances of its own
+        first = sums = world.first_outcome[pair] + 0
+        count = world.first_outcome[pair + 1] - first
+    if count == 1:
         return first
     draw = rng.random()
-    if last - first > 16:
-        return first + np.searchsorted(world.cumulative[first:last], draw, "right")
+    if count > 17:
+        return first + np.searchsorted(world.cumulative[sums : sums + count - 1], draw, "right")
     outcome = first
-    for earlier in range(first, last):  # with no branch to guess, this beats a search
+    for earlier in range(sums, sums + count - 1):  # with no branch to guess, this beats a search
         outcome += world.cumulative[earlier] <= draw
     return outcome
+
+
+@kernel
+def way_taken(world: OutcomeTable, state: int, outcome: int) -> int:
+    """Where every state moves alike, the first one's entries serve, and stay in the cache."""
+    count = len(world.cumulative)
+    alike = count < len(world.next_state)
+    return world.moved[outcome - alike * count * world.first_pair[state]]
 
 
 @kernel

@@ -32,14 +32,16 @@ class Tally:
         """`_unbounded` sums the values that are not finite; in the other two they count as 0."""
         self._histograms = [_Histogram() for _ in range(columns if medians else 0)]
 
-    def add(self, row: Floats) -> None:
-        if self._histograms:
-            for histogram, value in zip(self._histograms, row.tolist(), strict=True):
-                histogram.update(Counter([value]))
-        if (finite := np.isfinite(row)).all():
-            self._pool(1, row, 0.0, 0.0)
-        else:
-            self._pool(1, np.where(finite, row, 0.0), 0.0, np.where(finite, 0.0, row))
+    @np.errstate(over="ignore", invalid="ignore")
+    def add(self, *seeds: Floats) -> None:
+        rows = np.array(seeds)
+        for histogram, column in zip(self._histograms, rows.T, strict=False):
+            histogram.update(Counter(column.tolist()))
+        finite = np.isfinite(rows)
+        bounded, unbounded = np.where(finite, rows, 0.0), np.where(finite, 0.0, rows)
+        gaps = bounded - bounded[0]  # so that equal values have exactly that mean
+        shift = gaps.mean(0)
+        self._pool(len(rows), bounded[0] + shift, ((gaps - shift) ** 2).sum(0), unbounded.sum(0))
 
     def merge(self, other: "Tally") -> None:
         for mine, theirs in zip(self._histograms, other._histograms, strict=True):
@@ -69,9 +71,7 @@ class Tally:
         return np.array(counts) / self.seeds
 
     @np.errstate(over="ignore", invalid="ignore")
-    def _pool(
-        self, seeds: int, mean: Floats, squares: Floats | float, unbounded: Floats | float
-    ) -> None:
+    def _pool(self, seeds: int, mean: Floats, squares: Floats, unbounded: Floats) -> None:
         # Sums of squares about the mean: raw ones would cancel where the spread is small.
         gap, share = mean - self._mean, seeds / (self.seeds + seeds)
         self._mean += gap * share

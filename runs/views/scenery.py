@@ -67,12 +67,21 @@ class Scenery:
 
 
 _described = WeakKeyDictionary[World, tuple[Scenery, np.ndarray]]()
+_latest = WeakKeyDictionary[World, tuple[object, tuple[Scenery, np.ndarray]]]()
 
 
 def scenery_of(
     world: World, span: tuple[int, int] | None, blind: bool
 ) -> tuple[Scenery, np.ndarray]:
     """The world, or the part of it that is in sight, and the kind of each of those states."""
+    if _latest.get(world, [None])[0] != (span, blind):
+        _latest[world] = (span, blind), _in_sight(world, span, blind)
+    return _latest[world][1]
+
+
+def _in_sight(
+    world: World, span: tuple[int, int] | None, blind: bool
+) -> tuple[Scenery, np.ndarray]:
     if world not in _described:
         _described[world] = _describe(world)
     scenery, kinds = _described[world]

@@ -14,7 +14,7 @@ import { drawStudy } from "./figures.js";
 
 const PLOTLY_WAIT_MS = 100;
 /** Drawing competes with the study for the cores, so it rests this many times as long as it took. */
-const REST_PER_DRAW = 6;
+const REST_PER_DRAW = 12;
 
 export class StudyDialog extends HTMLElement {
   #dialog = find(this, "dialog", HTMLDialogElement);
