@@ -1,6 +1,7 @@
 """A run of a method that learns from experience."""
 
 from contextlib import suppress
+from functools import cached_property
 from typing import Any, cast
 
 import numpy as np
@@ -15,21 +16,21 @@ from ..agents.tabular.tables import NONE, Settings, Tables, new_tables
 from ..worlds.errors import InputError
 from ..worlds.grid import Brush, Grid
 from ..worlds.settings import filled
-from ..worlds.table import Floats
+from ..worlds.table import Floats, OutcomeTable
 from ..worlds.world import World
 from .edits import Edit, Move, Paint, Place, Replace
 from .learned import Learned
 from .run import ENDLESS, Run, Stretch, arrays_in, carried, plain_record, same_pairs
 from .setup import Setup
-from .streams import Streams, seeded_streams
+from .streams import seeded_streams
 
 LAP = 100
 """The steps that count as an episode of a continuing task."""
-UNWATCHED = Stretch()
+UNWATCHED, NO_FLAGS = Stretch(), np.zeros(0, np.bool_)
 
 
 class LearnerRun(Run):
-    def __init__(self, setup: Setup, streams: Streams | None = None) -> None:
+    def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         values = np.full(setup.n_entries, float(setup.values["initial_value"]))
         self.agent = self._new_agent(values, new_history(setup.world.table))
@@ -42,7 +43,7 @@ class LearnerRun(Run):
         """The step and the episode at which the world changed by itself."""
         self._changes_due = list(setup.world.changes) if isinstance(setup.world, Grid) else []
         self._changed: dict[int, Brush] = {}
-        self.streams = seeded_streams(int(setup.own["seed"]), streams)
+        self.streams = seeded_streams(int(setup.own["seed"]))
 
     def begin(self) -> None:
         self._begin_episode()
@@ -93,6 +94,10 @@ class LearnerRun(Run):
         arrays = dict(arrays_in(self.agent))
         del arrays["first_pair"], arrays["policy"]  # the world's, and only room to work in
         return arrays
+
+    def shelve(self) -> None:
+        super().shelve()
+        vars(self).pop("_parts", None)
 
     def used(self, name: str) -> int | None:
         if name == "history.returns":
@@ -179,6 +184,7 @@ class LearnerRun(Run):
         if cut or not (self.now["episode_steps"] or setup.world.continuing):
             self._cut_episode()
         self.setup = setup
+        vars(self).pop("_parts", None)
         if renumbered:
             values, counts = self.agent.values, self.agent.counts
             if setup.learns_q:
@@ -202,6 +208,15 @@ class LearnerRun(Run):
             Settings(world.table.rewards, world.continuing, 0), self.setup.settings, limited
         )
 
+    @cached_property
+    def _parts(self) -> tuple[OutcomeTable, Tables, Settings]:
+        """What every job needs, until the setup changes."""
+        setup, agent = self.setup, self.agent
+        agent = agent._replace(memory=filled(agent.memory, setup.method.settings, setup.values))
+        if setup.method.seeks == "policy":
+            agent = agent._replace(policy=setup.policy)
+        return self.world.table, agent, self._settings()
+
     def _call(
         self,
         steps: int,
@@ -210,23 +225,9 @@ class LearnerRun(Run):
         cut: bool = False,
         watch: Stretch = UNWATCHED,
     ) -> None:
-        setup, agent = self.setup, self.agent
-        agent = agent._replace(memory=filled(agent.memory, setup.method.settings, setup.values))
-        if setup.method.seeks == "policy":
-            agent = agent._replace(policy=setup.policy)
-        best = np.zeros(0, np.bool_) if watch.watched_best is None else watch.watched_best
-        job = Job(
-            self.world.table,
-            agent,
-            self._settings(),
-            steps,
-            episodes,
-            forced_pair,
-            cut,
-            watch.watched_state,
-            best,
-        )
-        setup.method.advance(job, *self.streams)
+        best = NO_FLAGS if watch.watched_best is None else watch.watched_best
+        job = Job(*self._parts, steps, episodes, forced_pair, cut, watch.watched_state, best)
+        self.setup.method.advance(job, *self.streams)
         self.noticed, self.now["noticed"] = bool(self.now["noticed"]), False
         if self.now["diverged"] and not cut:
             self.now["diverged"] = False

@@ -9,7 +9,7 @@ from .slices import Player, Slicer
 
 SPEEDS = (1, 2, 5, 10, 20, 50, 100, 300, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, None)
 """Steps a second. None is flat out."""
-SLICE_SECONDS, LONG_SLICE_SECONDS = 0.002, 0.012
+SLICE_SECONDS, LONG_SLICE_SECONDS = 0.002, 0.007
 """Long slices waste less between them. Short ones answer sooner, while someone is busy."""
 SECONDS_BUSY = 0.5
 SHORTEST_REST = 0.014

@@ -16,19 +16,18 @@ from .learner_run import LearnerRun
 from .planner_run import PlannerRun
 from .run import Run
 from .setup import Setup
-from .streams import Streams
 
 _compiler = ThreadPoolExecutor(1, "compiler")
 
 
-def start_run(setup: Setup, spare: Streams | None = None) -> Run:
-    run = blank_run(setup, spare)
+def start_run(setup: Setup) -> Run:
+    run = blank_run(setup)
     run.begin()
     return run
 
 
-def blank_run(setup: Setup, spare: Streams | None = None) -> Run:
-    return PlannerRun(setup) if isinstance(setup.method, Planner) else LearnerRun(setup, spare)
+def blank_run(setup: Setup) -> Run:
+    return PlannerRun(setup) if isinstance(setup.method, Planner) else LearnerRun(setup)
 
 
 def compile_method(method: Method) -> None:

@@ -12,11 +12,10 @@ class Streams(NamedTuple):
     world: Generator
 
 
-def seeded_streams(seed: int, spare: Streams | None = None) -> Streams:
-    """Handing new generators to compiled code takes as long as a short run, so reuse any spare."""
-    sources = [SFC64(SeedSequence(seed, spawn_key=[n])) for n in (0, 1)]
-    if spare is None:
-        return Streams._make(map(Generator, sources))
-    for stream, source in zip(spare, sources, strict=True):
-        stream.bit_generator.state = source.state
-    return spare
+def seeded_streams(seed: int) -> Streams:
+    return Streams._make(Generator(SFC64(SeedSequence(seed, spawn_key=[n]))) for n in (0, 1))
+
+
+def reseed(streams: Streams, seed: int) -> None:
+    for stream, fresh in zip(streams, seeded_streams(seed), strict=True):
+        stream.bit_generator.state = fresh.bit_generator.state

@@ -9,7 +9,7 @@ import { onThemeChange } from "./palette.js";
 
 /** A redraw takes longer than a frame, so it gives way to a hand on a slider. */
 const HAND_REST_MS = 200;
-const LONGEST_GAP_MS = 2000;
+const LONGEST_GAP_MS = 4000;
 const PLAYING_GAP_MS = 280;
 const PAUSED_GAP_MS = 30;
 

@@ -5,15 +5,12 @@ import numpy as np
 from ...agents.tabular.history import RETURNS_KEPT
 from ...worlds.errors import InputError
 from ...worlds.table import Floats
-from ..edits import SetValue
 from ..learner_run import LearnerRun
 from ..run import Run, Stretch
-from ..setup import Setup
 from ..slices import Slicer
-from ..starting import start_run
-from ..streams import seeded_streams
 from .answers import Answers, Checkpoint
 from .moves import Leg, stops_of, take_leg
+from .restarting import Starter
 from .study import Block, Measure
 from .tally import Tally
 
@@ -25,10 +22,10 @@ def run_block(block: Block, checkpoint: Checkpoint = lambda: None) -> Tally:
     """The tally's last column is each run's score: one number that stands for its whole curve."""
     variant, measure, seeds = block
     meter, tally = _Meter(measure, checkpoint), Tally(len(measure.x) + 1, measure.metric.by_median)
-    rows = []
+    starter, rows = Starter(variant.setup), []
     for seed in seeds:
         try:
-            rows.append(meter.row(variant.setup.edited(SetValue("seed", seed))))
+            rows.append(meter.row(starter.start(seed)))
         except InputError as error:
             raise InputError(f"{variant.label}, seed {seed}: {error}") from None
         if seed == seeds[-1] or len(rows) * len(measure.x) > POINTS_AT_ONCE:
@@ -41,10 +38,9 @@ class _Meter:
     def __init__(self, measure: Measure, checkpoint: Checkpoint) -> None:
         self._measure, self._checkpoint = measure, checkpoint
         self._slicer = Slicer(SECONDS_A_SLICE)
-        self._streams = seeded_streams(0)
 
-    def row(self, setup: Setup) -> Floats:
-        run, measure, x = start_run(setup, self._streams), self._measure, self._measure.x
+    def row(self, run: Run) -> Floats:
+        setup, measure, x = run.first_setup, self._measure, self._measure.x
         name = measure.metric.name
         if measure.metric.checkpoints:
             curve = self._at_checkpoints(run, Answers(run, setup.world, self._checkpoint))

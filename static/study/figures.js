@@ -11,6 +11,7 @@
  */
 
 const MOST_POINTS = 2000;
+const DRAFT_POINTS = 100;
 const MOST_MARKERS = 30;
 const MORE_COLOURS = [
   ["#bc1560", "#ff94c2"],
@@ -22,9 +23,10 @@ const MORE_COLOURS = [
 /**
  * Draws the curves into `holder`, and the parameter study where a setting was varied.
  * @param {Plotly} plotly @param {HTMLElement} holder @param {Report} report
+ * @param {boolean} draft whether more seeds are coming, so that speed counts for more than detail
  */
-export function drawStudy(plotly, holder, report) {
-  const panels = panelsOf(report, holder);
+export function drawStudy(plotly, holder, report, draft = false) {
+  const panels = panelsOf(report, holder, draft ? DRAFT_POINTS : MOST_POINTS);
   // All in place before any is drawn, since each takes its size from how many there are.
   while (holder.children.length > panels.length) holder.lastElementChild?.remove();
   while (holder.children.length < panels.length) {
@@ -54,11 +56,11 @@ function columnsOf({ variants }) {
     : ["mean", "low", "high"];
 }
 
-/** @param {Report} report @param {HTMLElement} holder @returns {Panel[]} */
-function panelsOf(report, holder) {
+/** @param {Report} report @param {HTMLElement} holder @param {number} points @returns {Panel[]} */
+function panelsOf(report, holder, points) {
   const { title, unit, variants } = report;
   const [estimate] = columnsOf(report);
-  const stride = Math.ceil(report.x.length / MOST_POINTS);
+  const stride = Math.ceil(report.x.length / points);
   /** @type {<T>(all: T[]) => T[]} */
   const thinned = (all) => all.filter((_, n) => (all.length - 1 - n) % stride === 0);
   /** @type {Line[]} */

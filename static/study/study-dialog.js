@@ -141,6 +141,7 @@ export class StudyDialog extends HTMLElement {
     if (this.#running.key) stop(this.#running.key);
     this.#follow(undefined);
     this.#say(this.#report ? `Cancelled after ${seedsText(seedsDone(this.#report))}` : "Cancelled");
+    this.#draw();
   }
 
   /** @param {{key?: string} | undefined} study */
@@ -173,7 +174,7 @@ export class StudyDialog extends HTMLElement {
     // The curves on the page load it, just after the first picture.
     if (!plotly) return void setTimeout(() => this.#draw(), PLOTLY_WAIT_MS);
     const began = performance.now();
-    drawStudy(plotly, this.#figures, this.#report);
+    drawStudy(plotly, this.#figures, this.#report, Boolean(this.#running));
     this.#restUntil = performance.now() + REST_PER_DRAW * (performance.now() - began);
   }
 }
