@@ -1,7 +1,7 @@
 """A world that is a list of transitions: any finite MDP."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, Self
 
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .errors import InputError, shown, unknown
+from .senses import Senses
 from .settings import GAMMA, MAX_REWARD, MAX_STEPS, reward_setting
 from .table import MAX_OUTCOMES, Floats, OutcomeTable, firsts
 from .world import World
@@ -71,6 +72,8 @@ class Graph(World):
     """Whether the page hides the model until it is asked to reveal it."""
     picture: Picture | None = None
     """None leaves the choice to the page."""
+    declared: Senses = field(default_factory=Senses)
+    """The senses that its file gives. `senses` adds the default coordinates."""
 
     settings = (GAMMA, MAX_STEPS, GRAPH_REWARD)
 
@@ -191,6 +194,9 @@ class Graph(World):
     def _has_ends(self) -> bool:
         ahead = self.transitions.next_state
         return bool(((ahead == END) | ~self.playable[ahead]).any())
+
+    def _senses(self) -> Senses:
+        return self.declared
 
     def _with(self, name: str, value: Any) -> Self:  # noqa: ANN401
         if not name.startswith("reward."):

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .errors import InputError, shown
+from .senses import Pixels, Senses
 from .settings import GAMMA, MAX_REWARD, MAX_STEPS, Setting, reward_setting
 from .table import Flags, Floats, OutcomeTable
 from .terrain import DIRECTIONS, MAX_SIDE, NOWHERE, THE_START, Terrain
@@ -195,6 +196,15 @@ class Grid(World):
 
     def _has_ends(self) -> bool:
         return bool(self.terrain.end.any())
+
+    def _senses(self) -> Senses:
+        height, width = self.terrain.height, self.terrain.width
+        cells = np.arange(self.n_states, dtype=np.int64)[:, None]
+        return Senses(
+            coordinates=np.hstack(np.divmod(cells, width)).astype(np.float64),
+            axes=("row", "column"),
+            pixels=Pixels(height, width, cells),
+        )
 
     def _own_values(self) -> dict[str, Any]:
         return {

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, ClassVar, Self
 
 from .errors import InputError, unknown
+from .senses import Senses
 from .settings import Setting, find_setting
 from .table import Flags, OutcomeTable
 
@@ -26,6 +27,11 @@ class World(ABC):
     @cached_property
     def table(self) -> OutcomeTable:
         return self._compile()
+
+    @cached_property
+    def senses(self) -> Senses:
+        """What function approximators see. It always has coordinates."""
+        return self._senses().with_coordinates(self.n_states)
 
     @cached_property
     def continuing(self) -> bool:
@@ -111,6 +117,9 @@ class World(ABC):
 
     @abstractmethod
     def _with(self, name: str, value: Any) -> Self: ...  # noqa: ANN401
+
+    def _senses(self) -> Senses:
+        return Senses()
 
     def _own_values(self) -> dict[str, Any]:
         return {}
