@@ -148,6 +148,13 @@ class Graph(World):
     def seeded(self, seed: int) -> Self:
         return replace(self, seed=seed) if self.random_rewards and seed != self.seed else self
 
+    def without_choice_of(self, action: str) -> NDArray[np.intp]:
+        """The states, ends aside, that do not offer both this action and another."""
+        rows = self.transitions
+        taken = rows.action == (self.actions.index(action) if action in self.actions else -1)
+        both = np.intersect1d(rows.state[taken], rows.state[~taken])
+        return np.setdiff1d(np.flatnonzero(self.playable), both)
+
     def named_rows(self) -> Iterator[tuple[str, str, str, float, float, float]]:
         """The transitions, as a file lists them."""
         for state, action, to, *numbers in zip(

@@ -10,6 +10,7 @@ import numpy as np
 
 from .errors import InputError, shown, unknown
 from .graph import END, Graph, TransitionError, Transitions
+from .senses import Senses
 
 MAX_NAME = 100
 CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
@@ -106,7 +107,18 @@ def with_rows(world: Graph, typed: Iterable[Sequence[str]], start: str | None) -
     except TransitionError as error:
         raise InputError(f"row {numbers[error.row]}: {error}") from None
     parts = {name: getattr(made, name) for name in ("names", "actions", "transitions", "start")}
-    return replace(world, **parts).checked()
+    return replace(world, **parts, declared=_kept_senses(world, made)).checked()
+
+
+def _kept_senses(old: Graph, new: Graph) -> Senses:
+    """Senses go by the states' names, whose order an edit may change."""
+    if set(old.names) != set(new.names):
+        return Senses()
+    numbers = _indices((), old.names)
+    senses = old.declared.take([numbers[name] for name in new.names])
+    if senses.off_policy and len(new.without_choice_of(senses.off_policy.action)):
+        return replace(senses, off_policy=None)
+    return senses
 
 
 def _indices(names: Iterable[str], order: Sequence[str]) -> dict[str, int]:

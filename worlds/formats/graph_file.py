@@ -7,8 +7,11 @@ from typing import Any, get_args
 from ..errors import InputError, shown
 from ..graph import Graph, Picture, TransitionError
 from ..graph_rows import Row, graph_of, read_name, read_number, read_row
+from ..senses import Senses
 from ..settings import MAX_REWARD, Setting
+from .catch import CATCH_STARTS, catch_rows, catch_senses
 from .gambler import GOAL, HEADS, gambler_rows
+from .senses_file import SENSE_KEYS, read_senses
 from .toml_keys import COMMON_KEYS, Keys, read_common, typed
 from .toml_source import TomlSource
 
@@ -18,6 +21,7 @@ SEED = Setting("seed", "seed", "Fixes the random rewards.", 0, 2**53, 0, whole=T
 PICTURE = Setting("picture", "picture", "How the page draws it.", choices=get_args(Picture))
 GRAPH_KEYS = (
     *COMMON_KEYS,
+    *SENSE_KEYS,
     *("transitions", "gambler", "start", "states", "actions", "whole_noise", "blind"),
     *(setting.name for setting in (NOISE, RANDOM_REWARDS, SEED, PICTURE)),
 )
@@ -29,6 +33,8 @@ def read_graph(source: TomlSource) -> Graph:
     common, rows, start = read_common(keys), _read_rows(keys), _read_start(keys)
     if "gambler" in keys:
         start = start or _evenly(list(dict.fromkeys(row.state for row in rows)))
+    elif _is_catch(keys):
+        start = start or _evenly(CATCH_STARTS)
     states, actions = _read_order(keys, "states"), _read_order(keys, "actions")
     whole = keys.flag("whole_noise")
     try:
@@ -46,21 +52,43 @@ def read_graph(source: TomlSource) -> Graph:
         seed=keys.setting(SEED),
         blind=keys.flag("blind"),
         picture=keys.setting(PICTURE),
+        declared=_read_senses(keys, graph),
     )
+
+
+def _is_catch(keys: Keys) -> bool:
+    return keys.table.get("transitions") == "catch"
+
+
+def _read_senses(keys: Keys, graph: Graph) -> Senses:
+    if not _is_catch(keys):
+        return read_senses(keys, graph, GRAPH_KEYS)
+    for key in "states", "coordinates", "axes", "pixels":
+        if key in keys:
+            raise keys.error(f"catch makes its own {key}; remove this key", key)
+    own, given = catch_senses(graph.names), read_senses(keys, graph, GRAPH_KEYS)
+    return replace(given, coordinates=own.coordinates, axes=own.axes, pixels=own.pixels)
 
 
 def _read_rows(keys: Keys) -> list[Row]:
     noise = keys.setting(NOISE)
-    if "gambler" not in keys:
+    if "gambler" in keys:
+        rows = _read_gambler(keys)
+    elif _is_catch(keys):
+        rows = list(catch_rows())
+    else:
         return keys.items(
             "transitions", lambda cells: read_row(typed(cells, list, "a transition"), noise)
         )
+    return [row._replace(noise=noise) for row in rows] if noise else rows
+
+
+def _read_gambler(keys: Keys) -> list[Row]:
     if "transitions" in keys:
         raise keys.error("[gambler] makes its own transitions; remove one of the two", "gambler")
     gambler = keys.inner("gambler")
     gambler.allow((HEADS.name, GOAL.name), above=GRAPH_KEYS)
-    rows = gambler_rows(gambler.setting(HEADS), gambler.setting(GOAL))
-    return [row._replace(noise=noise) for row in rows] if noise else rows
+    return gambler_rows(gambler.setting(HEADS), gambler.setting(GOAL))
 
 
 def _read_start(keys: Keys) -> dict[str, float] | None:

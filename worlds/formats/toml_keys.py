@@ -1,6 +1,6 @@
 """Typed values from a TOML table, and the keys that grids and graphs have in common."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import PurePath
 from typing import Any, TypeVar
@@ -38,7 +38,7 @@ class Keys:
     def error(self, cause: object, *path: Step) -> InputError:
         return self.source.error(cause, *self.path, *path)
 
-    def allow(self, known: Sequence[str], above: Sequence[str] = ()) -> None:
+    def allow(self, known: Collection[str], above: Sequence[str] = (), kind: str = "key") -> None:
         """Refuse any other key. Those in `above` are the file's own, put under a heading."""
         for key in self.table:
             if key not in known:
@@ -46,7 +46,7 @@ class Keys:
                     listed = isinstance(self.path[-1], int)
                     heading = f"[[{self.path[0]}]]" if listed else f"[{self.path[0]}]"
                     raise self.error(f"{key} belongs above the first {heading} heading", key)
-                raise self.error(unknown("key", key, known), key)
+                raise self.error(unknown(kind, key, known), key)
 
     def inner(self, key: str) -> "Keys":
         with self.blaming(key):

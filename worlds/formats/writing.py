@@ -1,6 +1,7 @@
 """Writes any world as a person would, in TOML that reads back as the same world."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import count
 from string import ascii_uppercase
 from typing import Any
@@ -12,8 +13,10 @@ from ..graph_rows import usual_order
 from ..grid import Grid
 from ..terrain import NOWHERE, THE_START
 from ..world import World
+from .catch import CATCH_STARTS, catch_rows, catch_senses
 from .gambler import GOAL, gambler_rows
 from .grid_file import BUILT_IN, Cell, default_label
+from .senses_file import sense_keys, sense_tables
 from .toml_text import assignments, block, chance, key, spelled, words
 
 MAX_HEADINGS = 8
@@ -118,7 +121,11 @@ def _graph_lines(graph: Graph) -> Iterator[str]:
     listed = states != list(graph.names) or any(name.upper() == "END" for name in states)
     actions = usual_order(row[1] for row in rows)
     gambler = _gambler_keys(graph, rows)
-    start = _start(graph)
+    catch = not listed and _is_catch(graph, rows)
+    start, usual_start = _start(graph), CATCH_STARTS if catch else states[1:-1] if gambler else None
+    senses = graph.declared
+    if catch:
+        senses = replace(senses, coordinates=None, axes=(), pixels=None)
     yield from assignments(
         {
             "noise": noise or None,
@@ -129,13 +136,21 @@ def _graph_lines(graph: Graph) -> Iterator[str]:
             "picture": graph.picture,
             "states": graph.names if listed else None,
             "actions": graph.actions if actions != list(graph.actions) else None,
-            "start": None if gambler and start == states[1:-1] else start,
+            "start": None if start == usual_start else start,
+            **sense_keys(senses),
         }
     )
     if gambler:
         yield from ["", "[gambler]", *assignments(gambler)]
-        return
+    elif catch:
+        yield 'transitions = "catch"'
+    else:
+        yield from _transition_lines(graph, rows, noise)
+    yield from sense_tables(senses, graph)
 
+
+def _transition_lines(graph: Graph, rows: list[tuple], noise: float) -> Iterator[str]:
+    columns = graph.transitions
     own_noise = bool((columns.noise != noise).any())
     quoted = {name: spelled(name) for name in (*graph.names, *graph.actions, "END")}
     chances = {p: spelled(chance(p)) for p in np.unique(columns.probability).tolist()}
@@ -159,3 +174,14 @@ def _gambler_keys(graph: Graph, rows: list[tuple]) -> dict[str, Any]:
     heads, goal = float(graph.transitions.probability[0]), graph.n_states - 1
     same = goal <= GOAL.high and len(rows) == goal**2 // 4 * 2 and rows == gambler_rows(heads, goal)
     return {"heads": heads, "goal": goal} if same else {}
+
+
+def _is_catch(graph: Graph, rows: list[tuple]) -> bool:
+    """Whether the one word stands for these transitions, coordinates and pixels."""
+    if tuple(rows) != catch_rows():
+        return False
+    given, own = (
+        (senses.coordinates, senses.axes, *(senses.pixels or ()))
+        for senses in (graph.declared, catch_senses(graph.names))
+    )
+    return len(given) == len(own) and all(map(np.array_equal, given, own))  # pyright: ignore
