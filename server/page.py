@@ -23,6 +23,7 @@ GROUPS = {
         "blocking-maze",
         "shortcut-maze",
     ),
+    "Features and networks": ("four-rooms", "baird", "short-corridor", "catch"),
 }
 """The picker's columns. A world that none of them lists goes under "More"."""
 RIVALS = {

@@ -47,7 +47,7 @@ def test_a_world_says_what_it_teaches_and_where_it_is_from(name):
     assert world.name != name
     assert 0 < len(world.teaches) <= 110
     assert world.source
-    assert world.continuing == (name in ("mdp-game", "teleport"))
+    assert world.continuing == (name in ("mdp-game", "teleport", "baird"))
     assert f"| `{name}` |" in (Path(__file__).parent.parent / "docs/worlds.md").read_text("utf-8")
 
 

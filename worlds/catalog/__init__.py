@@ -28,6 +28,10 @@ CATALOG = (
     "maze",
     "blocking-maze",
     "shortcut-maze",
+    "four-rooms",
+    "baird",
+    "short-corridor",
+    "catch",
 )
 """In teaching order."""
 
