@@ -153,3 +153,59 @@ def test_the_seed_draws_the_bandits_means():
     assert (means.mean(), means.std()) == approx((0, 1), abs=0.06)
     assert means.max(axis=1).mean() == approx(1.54, abs=0.1)  # the best of ten normal draws
     assert means[7].tolist() == bandit.seeded(7).table.expect_reward().tolist()
+
+
+def test_four_rooms_has_104_cells_and_a_goal_two_doors_away():
+    rooms = catalog_world("four-rooms")
+    assert (rooms.terrain.height, rooms.terrain.width, len(rooms.states())) == (11, 11, 104)
+    assert moves_to_the_goal(rooms) == approx(16)
+
+
+def test_baird_has_the_books_weights_and_its_expected_td_update_diverges():
+    world = catalog_world("baird")
+    senses, x = world.senses, world.senses.features
+    assert (world.names, world.action_names) == (tuple("1234567"), ("dashed", "solid"))
+    assert world.start == approx([1 / 7] * 7)
+    assert senses.off_policy == ("solid", 6 / 7)
+    assert (x @ senses.weights).tolist() == [3] * 6 + [12]
+    assert values(world, world.names) == [0] * 7
+    assert world.table.lookahead(np.arange(7.0), 1) == approx([2.5, 6] * 7)
+
+    weights = senses.weights.copy()
+    for _ in range(1000):  # figure 11.2, right
+        weights += 0.01 / 7 * x.T @ (world.gamma * x[6] @ weights - x @ weights)
+    assert 300 < weights[7] < 400
+
+
+def test_the_short_corridor_is_best_walked_at_random():
+    world = catalog_world("short-corridor")
+    assert world.senses.features.tolist() == [[1], [1], [1], [0]]
+    assert values(world, "123") == approx([-3, -2, -1])
+
+    def start_value(right):
+        moves, rows = np.zeros((4, 4)), world.transitions
+        moves[rows.state, rows.next_state] = np.where(rows.action, right, 1 - right)
+        return np.linalg.solve(np.eye(4) - moves, [-1, -1, -1, 0])[0]
+
+    right = max(np.arange(1, 1000) / 1000, key=start_value)
+    assert (right, start_value(right)) == approx((0.586, -11.657), abs=5e-4)
+
+
+def test_catch_can_always_be_won_in_nine_moves():
+    world = catalog_world("catch")
+    starts = [f"0,{ball},2" for ball in range(5)]
+    assert world.action_names == ("left", "stay", "right")
+    assert world.start[[*map(world.find_state, starts)]] == approx([0.2] * 5)
+    assert values(world, starts) == approx([0.99**8] * 5)
+    assert solve(world.table, 1).start_value == approx(1)
+    assert solve(world.table, 1, 1).start_value == approx(-0.6)  # one ball in five, by luck
+    assert best(world, "8,0,1") == ["left"]
+
+
+def test_catch_shows_the_ball_and_the_paddle():
+    world = catalog_world("catch")
+    senses, falling, caught = world.senses, world.find_state("3,4,1"), world.find_state("9,2,2")
+    assert senses.axes == ("ball row", "ball column", "paddle")
+    assert senses.coordinates[falling].tolist() == [3, 4, 1]
+    assert senses.pixels[:2] == (10, 5)
+    assert senses.pixels.lit[[falling, caught]].tolist() == [[19, 46], [47, -1]]

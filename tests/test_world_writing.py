@@ -25,6 +25,7 @@ def assert_survives(world):
     for name in (*fields.split(), "changes", "bump_reward", "blind", "picture"):
         assert getattr(again, name, None) == getattr(world, name, None), name
     assert list(getattr(again, "labels", [])) == list(getattr(world, "labels", []))
+    np.testing.assert_equal(vars(again.senses), vars(world.senses))
     assert world_toml(again) == text
     return text
 
