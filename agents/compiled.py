@@ -61,7 +61,8 @@ def interpreted(function: F) -> F:
 def cache_folder() -> Path:
     # numba misses a change to a kernel in another file, so the folder is named after all of them.
     agents = Path(__file__).parent
-    sources = [*sorted(agents.rglob("*.py")), agents.parent / "worlds" / "table.py"]
+    sources = [path for path in sorted(agents.rglob("*.py")) if path.parent.name != "deep"]
+    sources += [agents / "deep" / "agent.py", agents.parent / "worlds" / "table.py"]
     digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
     folder = user_cache_path("bellmap", appauthor=False) / "kernels" / digest[:16]
     with suppress(OSError):  # with nowhere to write, each start compiles afresh

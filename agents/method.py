@@ -1,10 +1,12 @@
 """What a method declares about itself."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from ..worlds.settings import MAX_REWARD, Setting
+from ..worlds.world import World
+from .schedules import Schedule
 
 INITIAL_VALUE = Setting(
     name="initial_value",
@@ -32,14 +34,15 @@ PAINTED = Setting(
 )
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Method:
     name: str
     title: str
     family: str
     summary: str
     formula: str
-    """The update rule. `{term|symbol}` marks a symbol that the page ties to a number."""
+    """The update rule. `{term|symbol}` marks a symbol that the page ties to a number. It is
+    empty where the settings decide it."""
     settings: tuple[Setting, ...]
     advance: Callable[..., None]
     """Its compiled loop."""
@@ -49,9 +52,19 @@ class Method:
     """False where it keeps V alone."""
     improves: bool = False
     """Whether it has phases, which evaluate and improve a policy in turn."""
+    samples: bool = False
+    """Whether what it learns is a policy of chances, with its values only there to help."""
+    schedules: Mapping[str, Schedule] = field(default_factory=dict)
+    """The settings that fall by themselves, until they are given a value."""
+
+    def __reduce__(self) -> tuple[Callable[..., "Method"], tuple[object, ...]]:
+        """Another process looks it up, and so finds its loop compiled."""
+        from .registry import METHODS, find_method
+
+        return find_method, (self.name, self is not METHODS[self.name])
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Learner(Method):
     """A method that learns from experience."""
 
@@ -61,7 +74,27 @@ class Learner(Method):
     """Makes whatever it keeps beside its table."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Approximator(Learner):
+    """A learner that keeps weights, from which its table follows."""
+
+    build: Callable[[World, Mapping[str, Any]], Any]
+    """Makes its memory. The arrays at the top of that are what it has learned."""
+    tabulate: Callable[[Any], None]
+    """Writes the whole table, and any policy, from the weights."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Neural(Learner):
+    """A learner that runs in torch."""
+
+    build: Callable[..., Any]
+    """Makes its arrays."""
+    agent: str
+    """Its module in `deep/` and its class, which are imported only when it first acts."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Planner(Method):
     """A method that computes from the world's model."""
 

@@ -1,6 +1,12 @@
 """Every method, in teaching order."""
 
 from ..worlds.errors import unknown
+from .deep.methods import DQN, FITTED_Q, ON_SIMULATORS
+from .gradients.actor_critic import ACTOR_CRITIC
+from .gradients.reinforce import REINFORCE
+from .linear.linear_q import LINEAR_Q
+from .linear.linear_sarsa import LINEAR_SARSA
+from .linear.linear_td import LINEAR_TD
 from .method import Method
 from .planning.policy_evaluation import POLICY_EVALUATION
 from .planning.policy_iteration import POLICY_ITERATION
@@ -40,11 +46,19 @@ METHODS: dict[str, Method] = {
         POLICY_ITERATION,
         VALUE_ITERATION,
         Q_ITERATION,
+        LINEAR_Q,
+        LINEAR_SARSA,
+        LINEAR_TD,
+        FITTED_Q,
+        DQN,
+        REINFORCE,
+        ACTOR_CRITIC,
     )
 }
 
 
-def find_method(name: str) -> Method:
+def find_method(name: str, simulated: bool = False) -> Method:
+    """On a simulated world, some methods take another form."""
     if name not in METHODS:
         raise unknown("agent", name, METHODS)
-    return METHODS[name]
+    return next((m for m in ON_SIMULATORS if simulated and m.name == name), METHODS[name])

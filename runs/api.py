@@ -14,6 +14,7 @@ from ..worlds.formats.structures import read_structure
 from ..worlds.graph import Graph
 from ..worlds.loading import read_world
 from ..worlds.settings import SEED, Setting
+from ..worlds.simulated import Simulated
 from ..worlds.world import World
 from . import training
 from .edits import SetValue
@@ -104,7 +105,10 @@ def make_env(world: Source, /, *, seed: int | None = None, **settings: Value) ->
     from .environment import Environment  # nothing else needs Gymnasium
 
     checked = None if seed is None else SEED.check(seed)
-    return Environment(load(world, **settings).definition, checked)
+    definition = load(world, **settings).definition
+    if isinstance(definition, Simulated):
+        raise InputError(f"{definition.name} is Gymnasium's own; call gymnasium.make")
+    return Environment(definition, checked)
 
 
 def _read(source: Source) -> Reading:

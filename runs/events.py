@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
+from ..agents.method import Approximator, Neural
 from .learner_run import LearnerRun
 from .run import Run, Stretch
 from .timeline import Timeline
@@ -47,8 +48,9 @@ class Watcher:
 
     def _watch_policy(self, stretch: Stretch) -> None:
         run, before = self.run, self.run.learned()
-        # A greedy policy that comes from looking ahead has to be worked out after every step.
-        if isinstance(run, LearnerRun) and run.setup.learns_q and not self.in_the_past:
+        # A greedy policy that comes from weights or lookahead is worked out after every step.
+        tabular = not isinstance(run.setup.method, Approximator | Neural)
+        if isinstance(run, LearnerRun) and tabular and run.setup.learns_q and not self.in_the_past:
             self._timeline.cover(stretch._replace(watched_best=before.best))
         else:
             self._timeline.cover(stretch._replace(steps=1))

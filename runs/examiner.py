@@ -85,6 +85,8 @@ class Examiner:
 
         Returns the seconds until more will be.
         """
+        if run.setup.simulated:
+            return math.inf
         question, answer = _question_of(run), self.answer(run)
         if question != self._question:
             self.stop()
@@ -147,6 +149,6 @@ def _check(learned: Learned, answer: Answer) -> tuple[Check, float]:
     """A point for the curves, and the time before which no other should be made."""
     began = time.monotonic()
     distance = learned.distance(answer.exact, answer.reachable)
-    check = Check(learned.step, distance, learned.greedy_value(), answer.optimal_value)
+    check = Check(learned.step, distance, learned.policy_value(), answer.optimal_value)
     took = time.monotonic() - began
     return check, began + max(took / CHECKS_SHARE_OF_A_CORE, SECONDS_BETWEEN_CHECKS)

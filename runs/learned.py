@@ -24,6 +24,8 @@ class Learned:
     """How far from their limit a settled planner's values may be. Closer actions are tied."""
     read: Floats | None = None
     """In the middle of a synchronous sweep of V, the values that its backups are reading."""
+    chances: Floats | None = None
+    """A copy of the policy that a policy-gradient method has learned."""
 
     @cached_property
     def q(self) -> Floats:
@@ -42,6 +44,8 @@ class Learned:
 
     @cached_property
     def best(self) -> Flags:
+        if self.chances is not None:
+            return best_actions(self.setup.world.table, self.chances)
         # A learner acts on its table to the last bit. Sums over a model differ by their rounding.
         acts = self.setup.learns_q and isinstance(self.setup.method, Learner)
         table = self.setup.world.table
@@ -56,6 +60,13 @@ class Learned:
         held = self.held_policy
         policy = epsilon_greedy_policy(world.table, self.best) if held is None else held
         return start_value(world.table, world.gamma, policy)
+
+    def policy_value(self) -> float:
+        """The same, but for a learned policy of chances, that policy's."""
+        world = self.setup.world
+        if self.chances is None:
+            return self.greedy_value()
+        return start_value(world.table, world.gamma, self.chances)
 
     def exact_v(self, exact: Solution) -> Floats:
         """What `v` should converge to."""

@@ -1,5 +1,6 @@
 """A run of a method that learns from experience."""
 
+import math
 from contextlib import suppress
 from functools import cached_property
 from typing import Any, cast
@@ -7,7 +8,8 @@ from typing import Any, cast
 import numpy as np
 
 from ..agents.compiled import interpreted
-from ..agents.method import Learner
+from ..agents.gradients.ladder import Batch
+from ..agents.method import Approximator, Learner
 from ..agents.tabular.exploration import weigh_all_actions
 from ..agents.tabular.history import RETURNS_KEPT, History, begin_episode, latest, new_history
 from ..agents.tabular.loop import Job
@@ -26,15 +28,22 @@ from .streams import seeded_streams
 
 LAP = 100
 """The steps that count as an episode of a continuing task."""
+DIVERGED = "the values diverged; start again with a lower α or replacing traces"
+WEIGHTS_DIVERGED = (
+    "the weights diverged, so learning has stopped. Shared features, bootstrapping and off-policy "
+    "updates together can push values ever higher; take any one away, and start again"
+)
 UNWATCHED, NO_FLAGS = Stretch(), np.zeros(0, np.bool_)
 
 
 class LearnerRun(Run):
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        values = np.full(setup.n_entries, float(setup.values["initial_value"]))
+        values = np.full(setup.n_entries, float(setup.values.get("initial_value", 0)))
         self.agent = self._new_agent(values, new_history(setup.world.table))
-        self._now = plain_record(self.history.progress)
+        self._now, self._moves = plain_record(self.history.progress), np.asarray(self.history.moves)
+        self._stale = True
+        """Whether an approximator's table has yet to be worked out from its weights."""
         self.steps_at_last_move = NONE
         """The step count after the latest action taken by hand."""
         self.steps_forgotten = 0
@@ -59,7 +68,20 @@ class LearnerRun(Run):
 
     @property
     def values(self) -> Floats:
+        if self._stale:
+            self._stale = False
+            self._tabulate()
         return self.agent.values
+
+    @property
+    def batch(self) -> Batch | None:
+        """The episodes of a policy-gradient method."""
+        return getattr(self.agent.memory, "batch", None)
+
+    def learned(self) -> Learned:
+        values = self.values.copy()
+        chances = self.agent.policy.copy() if self.setup.method.samples else None
+        return Learned(self.setup, self.steps, values, chances=chances)
 
     @property
     def updates(self) -> int:
@@ -79,21 +101,24 @@ class LearnerRun(Run):
             due = self._changes_due[0].step if self._changes_due else steps
             self._call(min(steps, due), episodes, watch=stretch)
             self._make_changes()
-            if self.steps >= steps or self.episodes >= episodes or self.noticed:
+            done = self.steps >= steps or self.episodes >= episodes or self.noticed
+            if done or stretch.seconds < math.inf:
                 return
 
     def policy(self, learned: Learned) -> Floats:
         if self.setup.method.seeks == "policy":
             return self.setup.policy
+        if learned.chances is not None:
+            return learned.chances
         chances = np.zeros(len(learned.values))
         agent = self.agent._replace(values=learned.values, policy=chances, memory=())
         weigh_all_actions(agent, self._settings())
         return chances
 
     def arrays(self) -> dict[str, np.ndarray]:
-        arrays = dict(arrays_in(self.agent))
+        arrays = {n: a for n, a in arrays_in(self.agent) if not n.startswith("memory.basis.")}
         del arrays["first_pair"], arrays["policy"]  # the world's, and only room to work in
-        return arrays
+        return arrays | {"values": self.values}
 
     def shelve(self) -> None:
         super().shelve()
@@ -102,6 +127,8 @@ class LearnerRun(Run):
     def used(self, name: str) -> int | None:
         if name == "history.returns":
             return self.episodes
+        if self.batch and name.endswith((".gathered", ".used")):
+            return int(self.batch.tally["used_steps" if name.endswith(".used") else "steps"][0])
         if name != "memory.pending.steps":
             return None
         # Monte Carlo's ring is far longer than most episodes.
@@ -127,6 +154,7 @@ class LearnerRun(Run):
         for rng, words in zip(self.streams, facts["generators"], strict=True):
             state = {"state": {"state": np.array(words, np.uint64)}}
             rng.bit_generator.state = {**rng.bit_generator.state, **state}
+        self._stale = True
         self.steps_at_last_move = facts["steps_at_last_move"]
         self.steps_forgotten = facts["steps_forgotten"]
         changes = self.first_setup.world.changes if isinstance(self.first_setup.world, Grid) else ()
@@ -183,23 +211,38 @@ class LearnerRun(Run):
         # Between two laps, a task that gains an end begins its first episode.
         if cut or not (self.now["episode_steps"] or setup.world.continuing):
             self._cut_episode()
-        self.setup = setup
+        before, self.setup = self.world, setup
         vars(self).pop("_parts", None)
         if renumbered:
-            values, counts = self.agent.values, self.agent.counts
-            if setup.learns_q:
-                values = carried(values, old, new, setup.values["initial_value"])
-                counts = carried(counts, old, new, 0)
-            history = self.history._replace(visits=carried(self.history.visits, old, new, 0))
-            self.agent = self._new_agent(values, history, counts)
-            self.steps_forgotten, self.now["updates_before"] = self.steps, self.updates
+            self._renumber(before)
         if cut:
             self._begin_episode()
 
+    def _renumber(self, old: World) -> None:
+        """Carry what has been learned over to a world whose pairs or rewards have other numbers."""
+        setup, agent, tables = self.setup, self.agent, (old.table, self.world.table)
+        values, counts = agent.values, agent.counts
+        if setup.learns_q:
+            values = carried(values, *tables, setup.values.get("initial_value", 0))
+            counts = carried(counts, *tables, 0)
+        history = self.history._replace(visits=carried(self.history.visits, *tables, 0))
+        self.agent, self._stale = self._new_agent(values, history, counts), True
+        if isinstance(setup.method, Approximator):
+            for name, weights in arrays_in(agent.memory):
+                if "." not in name:
+                    getattr(self.agent.memory, name)[:] = weights
+        self.steps_forgotten, self.now["updates_before"] = self.steps, self.updates
+
     def _new_agent(self, values: Floats, history: History, counts: np.ndarray | int = 0) -> Tables:
-        agent = new_tables(self.world.table, values, history)
+        agent, method = new_tables(self.world.table, values, history), self.setup.method
         agent.counts[:] = counts
-        return agent._replace(memory=cast(Learner, self.setup.method).memory(agent))
+        if isinstance(method, Approximator):
+            return agent._replace(memory=method.build(self.world, self.setup.values))
+        return agent._replace(memory=cast(Learner, method).memory(agent))
+
+    def _tabulate(self) -> None:
+        if isinstance(self.setup.method, Approximator):
+            self.setup.method.tabulate(self.agent)
 
     def _settings(self) -> Settings:
         world, values = self.world, self.setup.values
@@ -211,6 +254,9 @@ class LearnerRun(Run):
     @cached_property
     def _parts(self) -> tuple[OutcomeTable, Tables, Settings]:
         """What every job needs, until the setup changes."""
+        return self._prepare()
+
+    def _prepare(self) -> tuple[OutcomeTable, Tables, Settings]:
         setup, agent = self.setup, self.agent
         agent = agent._replace(memory=filled(agent.memory, setup.method.settings, setup.values))
         if setup.method.seeks == "policy":
@@ -225,13 +271,26 @@ class LearnerRun(Run):
         cut: bool = False,
         watch: Stretch = UNWATCHED,
     ) -> None:
+        self._carry_out(self._job(steps, episodes, forced_pair, cut, watch))
+
+    def _job(
+        self,
+        steps: int,
+        episodes: int,
+        forced_pair: int,
+        cut: bool = False,
+        watch: Stretch = UNWATCHED,
+    ) -> Job:
         best = NO_FLAGS if watch.watched_best is None else watch.watched_best
-        job = Job(*self._parts, steps, episodes, forced_pair, cut, watch.watched_state, best)
-        self.setup.method.advance(job, *self.streams)
-        self.noticed, self.now["noticed"] = bool(self.now["noticed"]), False
-        if self.now["diverged"] and not cut:
+        return Job(*self._parts, steps, episodes, forced_pair, cut, watch.watched_state, best)
+
+    def _carry_out(self, job: Job) -> None:
+        method = self.setup.method
+        method.advance(job, *self.streams)
+        self.noticed, self.now["noticed"], self._stale = bool(self.now["noticed"]), False, True
+        if self.now["diverged"] and not job.cut:
             self.now["diverged"] = False
-            raise InputError("the values diverged; start again with a lower α or replacing traces")
+            raise InputError(WEIGHTS_DIVERGED if isinstance(method, Approximator) else DIVERGED)
 
     def _make_changes(self) -> None:
         while self._changes_due and self._changes_due[0].step <= self.steps:

@@ -3,14 +3,14 @@
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
-from ..agents.method import Planner
+from ..agents.method import Approximator, Neural, Planner
 from ..worlds.graph import Graph
 from .setup import Setup
 
 MOST_STATES_TO_OPEN_ON_Q = 30
 
 Layer = Literal["values", "q", "visits", "error"]
-Panel = Literal["table", "backup"] | None
+Panel = Literal["table", "backup", "inside"] | None
 
 
 @dataclass(frozen=True)
@@ -42,16 +42,24 @@ class Look:
                 look = replace(look, layer="q" if small else "values")
         if before is None or before.world.name != world.name:
             look = replace(look, blind=isinstance(world, Graph) and world.blind)
-        plans = isinstance(setup.method, Planner)
-        if plans != (before is not None and isinstance(before.method, Planner)):
-            look = replace(look, panel="backup" if plans else None)
+        if own_panel(setup) != (before and own_panel(before)):
+            look = replace(look, panel=own_panel(setup))
         return look.fitting(setup)
 
     def fitting(self, setup: Setup) -> Self:
         """Without whatever makes no sense for this world and method."""
+        listed = not (setup.simulated and isinstance(setup.method, Neural))
+        fits = self.panel in (own_panel(setup), "table" if listed else None)
+        look = replace(self, panel=self.panel if fits else None)
         if isinstance(setup.method, Planner):  # its every number comes from the model
-            return replace(
-                self, blind=False, layer="values" if self.layer == "visits" else self.layer
-            )
-        panel = None if self.panel == "backup" else self.panel
-        return replace(self, panel=panel, blind=self.blind and isinstance(setup.world, Graph))
+            layer = "values" if self.layer == "visits" else self.layer
+            return replace(look, blind=False, layer=layer)
+        layer = "values" if self.layer == "error" and setup.simulated else self.layer
+        return replace(look, layer=layer, blind=self.blind and isinstance(setup.world, Graph))
+
+
+def own_panel(setup: Setup) -> Panel:
+    """The one that only this kind of method has."""
+    if isinstance(setup.method, Planner):
+        return "backup"
+    return "inside" if isinstance(setup.method, Approximator | Neural) else None

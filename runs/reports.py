@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from ..agents.method import Neural
 from ..worlds.world import World
 from .learner_run import LearnerRun
 from .run import Run
@@ -26,17 +27,25 @@ def solution_report(solved: Solved) -> dict[str, Any]:
 def run_report(run: Run, seconds: float) -> dict[str, Any]:
     world, learned = run.world, run.learned()
     learner = isinstance(run, LearnerRun)
-    return {
+    report = {
         "steps": run.steps,
         "episodes": run.episodes,
         "seconds": seconds,
         "returns": run.returns().tolist() if learner else [],
+    }
+    if run.setup.simulated and isinstance(run.setup.method, Neural):
+        return report
+    report |= {
         **({} if learner else {"settled": run.settled}),
         **({"q": _by_action(world, learned.q)} if run.setup.learns_q or not learner else {}),
         "v": _by_state(world, learned.v),
         "policy": _by_action(world, run.policy(learned)),
-        "greedy_value": plain_numbers(np.array(learned.greedy_value())),
     }
+    if not run.setup.simulated:
+        report["greedy_value"] = plain_numbers(np.array(learned.greedy_value()))
+        if run.setup.method.samples:
+            report["policy_value"] = plain_numbers(np.array(learned.policy_value()))
+    return report
 
 
 def _by_state(world: World, values: np.ndarray) -> dict[str, Any]:

@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 from ..agents.policies import epsilon_greedy_policy
 from ..worlds.errors import counted
 from ..worlds.grid import Grid
+from ..worlds.settings import SEED
 from ..worlds.table import Flags, Floats
 from ..worlds.world import World
+from .evaluating import evaluate_run
 from .learner_run import LearnerRun
 from .run import Run
 from .solving import Solved
@@ -109,8 +111,13 @@ class Trained(_Tables):
         self.steps, self.episodes, self.seconds = run.steps, run.episodes, seconds
         self.settled = run.settled
         """Whether a planner has converged."""
-        self.greedy_value = learned.greedy_value()
+        self.greedy_value = np.nan if run.setup.simulated else learned.greedy_value()
         """The exact value, from the start, of always taking a `best` action."""
+        self._run = run
+
+    def evaluate(self, episodes: int = 100, seed: int = 0) -> Floats:
+        """The returns of fresh episodes with no learning, as `bellmap evaluate` gives them."""
+        return evaluate_run(self._run, episodes, SEED.check(seed))
 
     def __repr__(self) -> str:
         done = f"{counted(self.steps, 'step')}, {counted(self.episodes, 'episode')}"

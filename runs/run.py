@@ -1,5 +1,6 @@
 """A run: a setup, and the edits made to it. Nothing else decides its result."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -34,12 +35,19 @@ class Stretch(NamedTuple):
     """A learner stops, and has `noticed`, on entering this state."""
     watched_best: Flags | None = None
     """The same, as soon as its best actions are not these."""
+    seconds: float = math.inf
+    """A run that `waits` comes back after about this long, however far it has got."""
 
 
 COUNTS = Stretch._fields[:3]
 
 
 class Run(ABC):
+    costly = False
+    """Whether its steps are so slow that a few hundred take a noticeable time."""
+    waits = False
+    """Whether its steps are taken elsewhere."""
+
     def __init__(self, setup: Setup) -> None:
         self.first_setup = self.setup = setup
         self.edits: list[Made] = []
@@ -122,6 +130,15 @@ class Run(ABC):
     def used(self, name: str) -> int | None:
         """How much of one of its `arrays` matters, where that is not all."""
         return None
+
+    def copied_arrays(self) -> dict[str, np.ndarray]:
+        return {name: array[: self.used(name)].copy() for name, array in self.arrays().items()}
+
+    def load(self, arrays: dict[str, np.ndarray], facts: dict[str, Any]) -> None:
+        """Make a blank run into the one that these were copied from."""
+        for name, array in self.arrays().items():
+            array[: len(arrays[name])] = arrays[name]
+        self.take_facts(facts)
 
     def changed_itself(self, since: dict[str, Any]) -> bool:
         """Whether the world's own changes differ between these `facts` and now."""

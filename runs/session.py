@@ -14,7 +14,7 @@ from .edits import Edit, Move, Place, SetValue
 from .lane import Lane
 from .look import Look
 from .run import Run
-from .setup import Setup
+from .setup import Setup, fitting
 from .timeline import Timeline
 from .transport import Transport
 from .undoing import Versions, changes_layout
@@ -88,7 +88,7 @@ class Session:
 
     def switch_world(self, world: World) -> None:
         bare = world.bare()
-        self._begin([Setup.of(bare, lane.run.setup.method) for lane in self.lanes])
+        self._begin([Setup.of(bare, fitting(lane.run.setup.method, bare)) for lane in self.lanes])
         self.versions = Versions()
 
     def accept(self) -> None:

@@ -6,18 +6,26 @@ from functools import cached_property
 from typing import Any, Self
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
+from ..agents.compiled import interpreted
+from ..agents.deep.methods import ON_SIMULATORS
 from ..agents.exact.solver import solve
-from ..agents.method import PAINTED, Method
+from ..agents.linear.linear_td import OFF_POLICY
+from ..agents.method import PAINTED, Method, Neural, Planner
 from ..agents.policies import epsilon_greedy_policy, uniform_policy
-from ..agents.registry import METHODS
+from ..agents.registry import METHODS, find_method
+from ..agents.schedules import scheduled
 from ..worlds.errors import InputError
 from ..worlds.graph import Graph
 from ..worlds.grid import Grid
 from ..worlds.settings import ALPHA, GAMMA, SEED, Setting, find_setting
+from ..worlds.simulated import BINS, Simulated
 from ..worlds.table import Floats
 from ..worlds.world import World
 from .edits import Edit, Paint, Replace, SetValue
 
+_PLAIN = METHODS["q-learning"]
 _optimal_policies = WeakKeyDictionary[World, Floats]()
 
 
@@ -32,7 +40,7 @@ class Setup:
 
     @classmethod
     def of(cls, world: World, method: Method, changes: Iterable[SetValue] = ()) -> Self:
-        setup, changes = cls(world, method, world.suggested).with_method(method), list(changes)
+        setup, changes = cls._first(world).with_method(method), list(changes)
         # A value switches on the choice under which it applies, unless that choice is given too.
         for change in sorted(changes, key=lambda each: bool(setup.declaration(each.name).choices)):
             setup = setup.edited(change)
@@ -42,15 +50,41 @@ class Setup:
                 raise InputError(f"{change.name} applies only if {choice} is {' or '.join(words)}")
         return setup
 
-    @property
+    @classmethod
+    def _first(cls, world: World) -> Self:
+        """With whatever the world's file sets for the agents."""
+        own, painted = dict(world.suggested), {}
+        if isinstance(world, Graph) and world.declared.features is not None:
+            own["features"] = "own"
+        if isinstance(world, Graph) and (task := world.declared.off_policy):
+            own |= {"policy": "painted", "off_policy": min(task.chance, OFF_POLICY.high)}
+            painted = {world.names[s]: (task.action,) for s in np.flatnonzero(world.playable)}
+        return cls(world, _PLAIN, own, painted)
+
+    @cached_property
     def settings(self) -> tuple[Setting, ...]:
-        return (*self.method.settings, *self.world.settings, SEED)
+        unbinned = isinstance(self.method, Neural)
+        of_world = (s for s in self.world.settings if not (s is BINS and unbinned))
+        return (*self.method.settings, *of_world, SEED)
+
+    @property
+    def simulated(self) -> bool:
+        """Whether the world has no model, and so no exact answer."""
+        return isinstance(self.world, Simulated)
 
     @cached_property
     def values(self) -> dict[str, Any]:
         """The method's and the world's settings, by name."""
         names = [s.name for s in (*self.method.settings, SEED) if "." not in s.name]
         return {name: self.own[name] for name in names} | self.world.values
+
+    def values_at(self, steps: int) -> dict[str, Any]:
+        """The same, with those that follow a schedule as they are after so many steps."""
+        return self.values | {
+            name: interpreted(scheduled)(schedule, steps)
+            for name, schedule in self.method.schedules.items()
+            if self.values[f"{name}_schedule"] == "falling"
+        }
 
     @property
     def learns_q(self) -> bool:
@@ -87,12 +121,21 @@ class Setup:
             if any(name.split(".")[0] == s.name.split(".")[0] for s in all_settings()):
                 of_grids = any(name.split(".")[0] == s.name.split(".")[0] for s in Grid.settings)
                 owner = "a world that is not a grid" if of_grids else self.method.name
+                owner = self.world.name if name.endswith("_bonus") else owner
                 raise InputError(f"{owner} has no setting {name}") from None
             raise
 
     def with_method(self, method: Method) -> Self:
-        defaults = {s.name: s.default for s in (*method.settings, SEED)}
-        return replace(self, method=method, own=defaults | dict(self.own))
+        method, suggested = find_method(method.name, self.simulated), self.world.suggested
+        if why := unfit(method, self.world):
+            raise InputError(why)
+        defaults = {
+            s.name: s.default if s.private else suggested.get(s.name, s.default)
+            for s in (*method.settings, SEED)
+        }
+        dropped = {s.name for s in {*method.settings} ^ {*self.method.settings} if s.private}
+        kept = {name: value for name, value in self.own.items() if name not in dropped}
+        return replace(self, method=method, own=defaults | kept)
 
     def with_world(self, world: World) -> Self:
         """On another version of the world. A painted policy is kept only if the states are."""
@@ -137,8 +180,26 @@ class Setup:
         return {**self.painted, self.world.state_name(state): tuple(actions)}
 
 
+def unfit(method: Method, world: World) -> str:
+    """Why this method cannot run on this world, if it cannot."""
+    if not isinstance(world, Simulated) or isinstance(find_method(method.name, True), Neural):
+        return ""
+    if isinstance(method, Planner) or method.seeks == "policy":
+        return f"{world.name} is a simulation with no table of outcomes, which {method.name} needs"
+    networks = ", ".join(each.name for each in ON_SIMULATORS)
+    return "" if world.axes else f"{world.name} has no bins for a table; choose from {networks}"
+
+
+def fitting(method: Method, world: World) -> Method:
+    """This method or, if it cannot run on this world, one that can."""
+    return METHODS["dqn"] if unfit(method, world) else method
+
+
 def all_settings() -> list[Setting]:
     """Every setting there is, in the order of the page: the Greek letters first."""
-    of_methods = [setting for method in METHODS.values() for setting in method.settings]
-    settings = dict.fromkeys([ALPHA, GAMMA, *of_methods, *Grid.settings, *Graph.settings, SEED])
+    of_methods = [
+        setting for each in (*METHODS.values(), *ON_SIMULATORS) for setting in each.settings
+    ]
+    of_worlds = (*Grid.settings, *Graph.settings, *Simulated.settings)
+    settings = dict.fromkeys([ALPHA, GAMMA, *of_methods, *of_worlds, SEED])
     return sorted(settings, key=lambda setting: setting.folded)

@@ -26,6 +26,8 @@ class Slicer:
     def advance(self, player: Run | Player, stretch: Stretch) -> None:
         """Do one slice of this stretch."""
         run = player if isinstance(player, Run) else player.run
+        if run.waits:
+            return player.cover(stretch._replace(seconds=self.seconds))
         before, began = run.steps, time.perf_counter()
         player.cover(stretch._replace(steps=min(stretch.steps, self._size)))
         done, took = run.steps - before, max(time.perf_counter() - began, 1e-6)

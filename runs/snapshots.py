@@ -29,7 +29,7 @@ class Snapshot:
 
 
 def take_snapshot(run: Run) -> Snapshot:
-    arrays = {name: array[: run.used(name)].copy() for name, array in run.arrays().items()}
+    arrays = run.copied_arrays()
     return Snapshot(run.steps, run.episodes, len(run.edits), run.setup.bare(), arrays, run.facts())
 
 
@@ -39,7 +39,5 @@ def resume(
     """The run as it was. `setup` stands in for the snapshot's if it is the same, table and all."""
     run = blank_run(setup or snapshot.setup.bare())
     run.first_setup, run.edits = first, list(edits[: snapshot.edits])
-    for name, array in run.arrays().items():
-        array[: len(snapshot.arrays[name])] = snapshot.arrays[name]
-    run.take_facts(snapshot.facts)
+    run.load(snapshot.arrays, snapshot.facts)
     return run

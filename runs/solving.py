@@ -10,6 +10,7 @@ from ..agents.exact.solver import Solution, evaluate, solution_of, solve
 from ..agents.method import Planner
 from ..agents.registry import METHODS
 from ..worlds.errors import InputError, unknown
+from ..worlds.simulated import Simulated
 from ..worlds.world import World
 from .edits import SetValue
 from .setup import Setup
@@ -34,6 +35,8 @@ def solve_world(
 ) -> Solved:
     if method != "exact" and method not in PLANNERS:
         raise unknown("method", method, ["exact", *PLANNERS])
+    if isinstance(world, Simulated):
+        raise InputError(f"{world.name} has no table of outcomes to solve; train an agent on it")
     changes = list(changes)
     painted = any(change.name.split(".")[0] == "policy" for change in changes)
     if painted and policy == "uniform":

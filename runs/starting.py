@@ -8,14 +8,19 @@ from functools import cache
 
 from ..agents.compiled import cache_folder, is_compiled
 from ..agents.exact.solver import solve
-from ..agents.method import Method, Planner
+from ..agents.gradients.ladder import compile_ladder
+from ..agents.method import Method, Neural, Planner
 from ..agents.registry import METHODS
 from ..agents.tabular.exploration import weigh_all_actions
 from ..worlds.catalog import catalog_world
+from .deep.network_run import NetworkRun
+from .deep.remote_run import RemoteRun
+from .deep.worker import WORKER, warm_up
 from .learner_run import LearnerRun
 from .planner_run import PlannerRun
 from .run import Run
 from .setup import Setup
+from .stepwise_run import StepwiseRun
 
 _compiler = ThreadPoolExecutor(1, "compiler")
 
@@ -27,12 +32,19 @@ def start_run(setup: Setup) -> Run:
 
 
 def blank_run(setup: Setup) -> Run:
-    return PlannerRun(setup) if isinstance(setup.method, Planner) else LearnerRun(setup)
+    if isinstance(setup.method, Planner):
+        return PlannerRun(setup)
+    if isinstance(setup.method, Neural):
+        return RemoteRun(setup) if WORKER.wanted else NetworkRun(setup)
+    return StepwiseRun(setup) if setup.simulated else LearnerRun(setup)
 
 
 def compile_method(method: Method) -> None:
     """Compile its loop, or load that from the disk cache."""
-    _trial(method).advance(0)
+    if isinstance(method, Neural):
+        warm_up()
+    else:
+        _trial(method).advance(0)
 
 
 def compile_solver() -> None:
@@ -40,13 +52,19 @@ def compile_solver() -> None:
 
 
 def is_ready(method: Method) -> bool:
-    """Whether a live run of this method would never wait for the compiler."""
+    """Whether a live run of this method would never wait for the compiler, or for torch."""
+    if isinstance(method, Neural) and WORKER.wanted:
+        return WORKER.ready
     return is_compiled(method.advance) and is_compiled(weigh_all_actions)
 
 
-@cache
 def get_ready(method: Method) -> Future[None]:
-    """Make `is_ready` true, on another thread."""
+    """Make `is_ready` true, in the background."""
+    return WORKER.start() if isinstance(method, Neural) and WORKER.wanted else _compiling(method)
+
+
+@cache
+def _compiling(method: Method) -> Future[None]:
     return _compiler.submit(_compile_for_the_page, method)
 
 
@@ -65,8 +83,10 @@ def fill_cache() -> None:
 
 
 def _compile_for_the_page(method: Method) -> None:
-    compile_method(method)
+    _trial(method).advance(0)
     compile_solver()
+    if method.samples:
+        compile_ladder()
     run = _trial(METHODS["q-learning"])
     run.policy(run.learned())
 

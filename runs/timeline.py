@@ -1,6 +1,7 @@
 """A run with its past and its future: any step is the nearest snapshot, plus a replay."""
 
 import copy
+import math
 import time
 from bisect import bisect_right, insort
 from collections.abc import Sequence
@@ -8,6 +9,7 @@ from typing import NamedTuple, Self
 
 from ..worlds.errors import InputError
 from .curves import Curves
+from .deep.remote_run import WorkerLost
 from .edits import Edit, Move
 from .learner_run import LearnerRun
 from .run import ENDLESS, Made, Run, Stretch
@@ -23,6 +25,7 @@ BYTES_KEPT = 48_000_000
 FEWEST_SNAPSHOTS = 4
 NEARBY_STEPS = 2_000
 """A seek leaves a snapshot this far before its goal, so that Back is quick from there."""
+COSTLY_SECONDS_APART, COSTLY_NEARBY_STEPS = 0.5, 100
 
 
 class Kept(NamedTuple):
@@ -59,6 +62,11 @@ class Timeline:
         self._nearby: Kept | None = None
         large = self._kept[0].snapshot.size > LARGE_BYTES
         self._seconds, self._apart = 0.0, LARGE_SECONDS_APART if large else SECONDS_APART
+        self._near = COSTLY_NEARBY_STEPS if self.run.costly else NEARBY_STEPS
+        self._recent: list[Kept] = []
+        """A costly run's latest two, however far apart the others have come to be."""
+        if self.run.costly:
+            self._apart = COSTLY_SECONDS_APART
         self._marked = 0
         self._slicer = Slicer(0.004)
 
@@ -78,7 +86,12 @@ class Timeline:
 
     @property
     def bytes_kept(self) -> int:
-        return sum(kept.snapshot.size for kept in (*self._kept, self._head, self._nearby) if kept)
+        return sum(kept.snapshot.size for kept in self._stops())
+
+    @property
+    def checkpoints(self) -> list[int]:
+        """The steps that a seek gets to with no replay."""
+        return sorted({kept.snapshot.steps for kept in self._kept})
 
     @property
     def reached(self) -> tuple[int, int]:
@@ -107,6 +120,7 @@ class Timeline:
         twin.curves.cut(run.steps)
         twin._kept = [kept for kept in self._kept if _precedes(kept.snapshot, run)]
         twin.goal = twin._head = twin._nearby = None
+        twin._recent = []
         twin._marked, twin.extremes = len(run.edits), {}
         twin._note_progress()
         return twin
@@ -121,7 +135,7 @@ class Timeline:
     def shelve(self) -> None:
         """Give up what can be made again."""
         self.run.shelve()
-        self.goal = self._nearby = None
+        self.goal, self._nearby, self._recent = None, None, []
         self._thin(BYTES_KEPT // 8, 1)
 
     def cover(self, stretch: Stretch) -> None:
@@ -145,6 +159,8 @@ class Timeline:
                     run.cover(left._replace(steps=steps))
                 finally:
                     self._note_progress(time.perf_counter() - began)
+                if stretch.seconds < math.inf:
+                    until["steps"] = run.steps  # and so only the edits that are due now
 
     def seek(self, steps: int, episodes: int = ENDLESS) -> None:
         """Set out for a step, or for the beginning of an episode. `travel` gets there."""
@@ -153,9 +169,9 @@ class Timeline:
         def on_the_way(at: Run | Snapshot) -> bool:
             return at.steps <= goal.steps and (at.episodes < goal.episodes or at.steps == 0)
 
-        stops = [kept for kept in (*self._kept, self._head, self._nearby) if kept]
+        stops = self._stops()
         best = max((k for k in stops if on_the_way(k.snapshot)), key=lambda k: _order(k.snapshot))
-        if not on_the_way(self.run) or best.snapshot.steps > self.run.steps + NEARBY_STEPS:
+        if not on_the_way(self.run) or best.snapshot.steps > self.run.steps + self._near:
             self._restore(best)
 
     def travel(self) -> None:
@@ -164,17 +180,21 @@ class Timeline:
         if goal is None:
             return
         steps, episodes = goal.steps - run.steps, goal.episodes - run.episodes
-        far = steps > NEARBY_STEPS and goal.steps < self.length
+        far = steps > self._near and goal.steps < self.length
         known = self.length
         try:
-            self._slicer.advance(self, Stretch(steps - far * NEARBY_STEPS, episodes))
-        except InputError:
-            if run.steps > known:  # otherwise the values diverged the first time too, and said so
+            self._slicer.advance(self, Stretch(steps - far * self._near, episodes))
+        except InputError as error:
+            # Values that diverge on the way did so the first time too, and said so then.
+            if run.steps > known or isinstance(error, WorkerLost):
                 raise
-        if far and run.steps == goal.steps - NEARBY_STEPS:
+        if far and run.steps == goal.steps - self._near:
             self._nearby = Kept(take_snapshot(run), self._seconds)
         if run.steps >= goal.steps or run.episodes >= goal.episodes:
             self.goal = None
+
+    def _stops(self) -> list[Kept]:
+        return [kept for kept in (*self._kept, *self._recent, self._head, self._nearby) if kept]
 
     def _make(self, edit: Edit) -> None:
         began = time.perf_counter()
@@ -189,7 +209,7 @@ class Timeline:
         try:
             self._make(due.edit)
         except InputError as error:
-            if len(self.run.edits) > made:
+            if len(self.run.edits) > made or isinstance(error, WorkerLost):
                 raise
             # A recipe from elsewhere may hold one. Passing over it keeps the rest within reach.
             self.refused = f"the edit at step {due.step:,} was passed over: {error}"
@@ -219,6 +239,10 @@ class Timeline:
             kept = Kept(take_snapshot(run), self._seconds)
             insort(self._kept, kept, key=lambda each: _order(each.snapshot))
             self._thin(BYTES_KEPT, FEWEST_SNAPSHOTS)
+        if run.costly and self._apart > COSTLY_SECONDS_APART:
+            since = self._seconds - (self._recent or self._kept)[-1].seconds
+            if since >= COSTLY_SECONDS_APART:
+                self._recent = [*self._recent[-1:], Kept(take_snapshot(run), self._seconds)]
 
     def _thin(self, most_bytes: int, fewest: int) -> None:
         while (

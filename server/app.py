@@ -13,6 +13,7 @@ from fastapi.responses import FileResponse, HTMLResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.middleware.base import RequestResponseEndpoint
 
+from ..runs.deep.worker import WORKER
 from ..runs.keeping.arriving import Start, method_of
 from ..runs.keeping.database import data_folder
 from ..runs.keeping.keeper import Keeper
@@ -45,12 +46,15 @@ def create_app(start: Start) -> FastAPI:
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        WORKER.wanted = True
         scheduler.start()
         get_ready(method_of(start)).add_done_callback(lambda _: fill_cache_in_background())
         yield
         await asyncio.wrap_future(scheduler.call(sessions.close_all))
         scheduler.stop()
         keeper.stop()
+        WORKER.stop()
+        WORKER.wanted = False
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=HOSTS)

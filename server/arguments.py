@@ -10,7 +10,6 @@ from ..runs.studies.metrics import METRICS
 from ..worlds.errors import InputError, shown
 from ..worlds.settings import Setting
 
-DEFAULT_AGENT = "q-learning"
 WORLD_HELP = "a name from `bellmap worlds`, a world file, or gym:ID"
 
 
@@ -68,10 +67,13 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
     replay.add_argument("run", metavar="RUN", help="a .bellmap file, or a share link")
     _add_number(replay, "to", 1e15, "at this step; by default, the one that was on show")
 
+    evaluate = commands.add_parser("evaluate", help="score a saved agent on fresh episodes")
+    evaluate.add_argument("run", metavar="RUN", help="a .bellmap file, or a share link")
+    _add_number(evaluate, "episodes", 1e15, "play this many (by default 100)").default = 100
+    _add_number(evaluate, "seed", 1e15 - 1, "fixes every random choice (by default 0)").default = 0
+
     for command in serve, train:
-        command.add_argument(
-            "--agent", default=DEFAULT_AGENT, metavar="A", help="a name from `bellmap agents`"
-        )
+        command.add_argument("--agent", metavar="A", help="a name from `bellmap agents`")
     for command in serve, solve, train, compare:
         command.add_argument(
             "--set",
@@ -81,7 +83,7 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
             metavar="K=V",
             help="a setting, such as gamma=0.99 or reward.0,3=5",
         )
-    for command in worlds, agents, solve, train, replay, compare:
+    for command in worlds, agents, solve, train, replay, compare, evaluate:
         command.add_argument("--json", action="store_true", help="print one JSON document")
 
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):

@@ -15,7 +15,7 @@ from ..worlds.errors import InputError
 from ..worlds.loading import read_world
 from ..worlds.world import World
 from . import printing
-from .arguments import DEFAULT_AGENT, parse_arguments
+from .arguments import parse_arguments
 
 if TYPE_CHECKING:
     from ..runs.curves import Curves
@@ -39,12 +39,17 @@ def main(words: list[str] | None = None) -> None:
 
 def serve(arguments: Namespace) -> None:
     from ..runs.saving.disk import is_run, load_run
+    from ..runs.setup import Setup
+    from ..runs.starting import blank_run
     from .serving import serve
 
     stored = is_run(arguments.world)
-    if stored and (arguments.set or arguments.agent != DEFAULT_AGENT):
+    if stored and (arguments.set or arguments.agent):
         raise InputError("a run has its own agent and settings; change them in the page")
     start = load_run(arguments.world) if stored else _setup(arguments)
+    blank_run(
+        start if isinstance(start, Setup) else start.setup
+    )  # refuse now what no tab could open
     serve(start, arguments.port, open_browser=not arguments.no_browser)
 
 
@@ -120,14 +125,30 @@ def train(arguments: Namespace) -> None:
 
 def replay(arguments: Namespace) -> None:
     from ..runs.reports import run_report
+
+    run, seconds = _replayed(arguments.run, arguments.to)
+    _report(arguments, run_report(run, seconds), partial(printing.print_run, run.world))
+
+
+def evaluate(arguments: Namespace) -> None:
+    from ..runs.evaluating import evaluate_run
+
+    run, _ = _replayed(arguments.run, None)
+    with printing.progress_bar("Evaluating") as progress:
+        returns = evaluate_run(run, arguments.episodes, arguments.seed, progress)
+    report = {"returns": returns.tolist(), "mean": float(returns.mean())}
+    _report(arguments, report, printing.print_evaluation)
+
+
+def _replayed(stored: str, to: int | None) -> "tuple[Run, float]":
     from ..runs.saving.disk import load_run
     from ..runs.saving.replaying import replay
 
     with printing.progress_bar("Replaying") as progress:
-        run, seconds, warning = replay(load_run(arguments.run), arguments.to, progress)
+        run, seconds, warning = replay(load_run(stored), to, progress)
     if warning:
         print("bellmap:", warning, file=sys.stderr)
-    _report(arguments, run_report(run, seconds), partial(printing.print_run, run.world))
+    return run, seconds
 
 
 def _saver(arguments: Namespace) -> "Callable[[Run, Curves], None]":
@@ -162,9 +183,10 @@ def _setup(arguments: Namespace) -> "Setup":
     world = _world(arguments)
 
     from ..agents.registry import find_method
-    from ..runs.setup import Setup
+    from ..runs.setup import Setup, fitting
 
-    return Setup.of(world, find_method(arguments.agent), arguments.set)
+    method = find_method(arguments.agent or "q-learning")
+    return Setup.of(world, method if arguments.agent else fitting(method, world), arguments.set)
 
 
 def _report(arguments: Namespace, report: object, readably: Callable[[Any], None]) -> None:
@@ -175,5 +197,6 @@ def _report(arguments: Namespace, report: object, readably: Callable[[Any], None
 
 
 COMMANDS = {
-    command.__name__: command for command in (serve, worlds, agents, solve, train, replay, compare)
+    command.__name__: command
+    for command in (serve, worlds, agents, solve, train, replay, compare, evaluate)
 }

@@ -6,11 +6,11 @@ from ..agents.registry import find_method
 from ..runs.edits import Move, Paint, Place, Replace, SetValue
 from ..runs.events import Event
 from ..runs.session import Session
-from ..worlds.catalog import catalog_world
 from ..worlds.errors import InputError
 from ..worlds.graph import Graph
 from ..worlds.graph_rows import with_rows
 from ..worlds.grid import Grid
+from ..worlds.loading import listed_world
 from . import protocol
 
 
@@ -45,6 +45,8 @@ def carry_out(command: protocol.Command, session: Session) -> None:
         case protocol.Visit():
             transport.visit(command.episode)
         case protocol.PauseOn():
+            if session.run.setup.simulated and command.event not in ("episode", None):
+                raise InputError("a simulation can pause only when an episode ends")
             state = session.run.world.find_state(command.state) if command.event == "state" else 0
             transport.event = command.event and Event(command.event, state)
         case protocol.Compare():
@@ -66,14 +68,14 @@ def carry_out(command: protocol.Command, session: Session) -> None:
         case protocol.Switch(type="agent"):
             session.switch_method(find_method(command.name))
         case protocol.Switch():
-            session.switch_world(catalog_world(command.name))
+            session.switch_world(listed_world(command.name))
         case protocol.Resize():
             if not isinstance(world := session.run.next_setup().world, Grid):
                 raise InputError("only a grid can be resized")
             session.edit(Replace(world.resized(command.height, command.width)))
         case protocol.SetTransitions():
             if not isinstance(world := session.run.world, Graph):
-                raise InputError("a grid has no table of transitions to edit")
+                raise InputError("this world has no table of transitions to edit")
             session.edit(Replace(with_rows(world, command.rows, command.start)))
         case protocol.ChangeLook():
             changes = command.model_dump(exclude_unset=True, exclude={"type", "id"})

@@ -15,7 +15,7 @@ from starlette.requests import ClientDisconnect
 
 from ..agents.registry import METHODS
 from ..runs.session import Session
-from ..runs.setup import Setup
+from ..runs.setup import Setup, fitting
 from ..runs.views.drawing import picture_of
 from ..runs.views.frame import describe
 from ..worlds.catalog import catalog_world
@@ -82,7 +82,7 @@ def file_routes(sessions: Sessions) -> APIRouter:
     async def transitions(session: str) -> dict[str, Any]:
         world = await ask(session, _world_in_sight)
         if not isinstance(world, Graph):
-            raise InputError("a grid has no table of transitions to edit")
+            raise InputError("this world has no table of transitions to edit")
         if len(world.rewards) > MOST_ROWS_TO_EDIT:
             limit = f"{MOST_ROWS_TO_EDIT:,} transitions"
             raise InputError(f"the page edits up to {limit}; download this world and edit the file")
@@ -124,7 +124,7 @@ def _catalog_picture(name: str) -> bytes:
 def _picture(world: World) -> bytes:
     """The frame of a run that has not begun."""
     solved = Event()
-    session = Session(Setup.of(world, METHODS["q-learning"]), wake=solved.set)
+    session = Session(Setup.of(world, fitting(METHODS["q-learning"], world)), wake=solved.set)
     if isinstance(world, Graph) and not world.blind and picture_of(world) != "graph":
         # Until something is learned, a chart has only the exact answer to show.
         session.current.examine()

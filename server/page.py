@@ -9,6 +9,7 @@ from ..runs.playback import SPEEDS
 from ..runs.setup import all_settings
 from ..worlds.catalog import CATALOG, catalog_world
 from ..worlds.grid import CELL_REWARD
+from ..worlds.settings import Setting
 from ..worlds.terrain import MAX_SIDE
 from ..worlds.world import World
 
@@ -52,10 +53,18 @@ def render_page() -> str:
         },
         max_side=MAX_SIDE,
         methods=METHODS.values(),
-        settings=[setting for setting in all_settings() if "." not in setting.name],
+        settings=_rows(),
         cell_reward=CELL_REWARD,
         speeds=SPEEDS,
     )
+
+
+def _rows() -> list[Setting]:
+    """One for each name. A frame says where its method's declaration differs."""
+    first: dict[str, Setting] = {}
+    for setting in all_settings():
+        first.setdefault(setting.name, setting)
+    return [setting for name, setting in first.items() if "." not in name]
 
 
 def _world_groups() -> dict[str, dict[str, World]]:

@@ -14,6 +14,7 @@ from rich.console import Console
 from rich.progress import Progress
 from rich.table import Table
 
+from ..worlds.errors import counted
 from ..worlds.world import World
 
 MOST_ROWS = 200
@@ -65,7 +66,13 @@ def print_run(world: World, report: dict[str, Any]) -> None:
         state: [action for action, q in row.items() if q == max(row.values())]
         for state, row in islice(report.get("q", {}).items(), MOST_ROWS)
     }
-    _print_values(world, report, best)
+    if "policy_value" in report:
+        best = {
+            state: [f"{action} {chance:.0%}" for action, chance in row.items() if chance >= 0.005]
+            for state, row in islice(report["policy"].items(), MOST_ROWS)
+        }
+    if "greedy_value" in report:
+        _print_values(world, report, best)
     console, returns = _console(), report["returns"][-100:]
     counts = "Steps: {steps:,}. Episodes: {episodes:,}."
     if "settled" in report:
@@ -74,7 +81,16 @@ def print_run(world: World, report: dict[str, Any]) -> None:
     console.print((counts + " Seconds: {seconds:.3g}.").format(**report))
     if returns:
         console.print(f"Mean return of the last {len(returns)}: {_number(fmean(returns))}")
-    console.print(f"Exact value of the greedy policy: {_number(report['greedy_value'])}")
+    for key, whose in ("policy_value", "its"), ("greedy_value", "the greedy"):
+        if key in report:
+            console.print(f"Exact value of {whose} policy: {_number(report[key])}")
+
+
+def print_evaluation(report: dict[str, Any]) -> None:
+    returns = report["returns"]
+    spread = f"from {_number(min(returns))} to {_number(max(returns))}"
+    episodes = counted(len(returns), "episode")
+    _console().print(f"Mean return over {episodes}: {_number(report['mean'])}, {spread}")
 
 
 def print_study(report: dict[str, Any]) -> None:
@@ -108,13 +124,15 @@ def _median(point: dict[str, Any]) -> list[str]:
 
 
 def _print_values(world: World, report: dict[str, Any], best: dict[str, list[str]]) -> None:
-    actions = world.action_names if best and len(world.action_names) <= MOST_Q_COLUMNS else ()
+    few = "q" in report and len(world.action_names) <= MOST_Q_COLUMNS
+    actions = world.action_names if few else ()
     rows = []
     for state, value in islice(report["v"].items(), MOST_ROWS):
         q = report["q"][state] if actions else {}
         chosen = [" ".join(best[state]) or "(end)"] if best else []
         rows.append([state, _number(value), *(_number(q.get(a, "")) for a in actions), *chosen])
-    headings = ["state", "V", *(f"Q({a})" for a in actions), *(["best"] if best else [])]
+    last = ["best" if "q" in report else "policy"] if best else []
+    headings = ["state", "V", *(f"Q({a})" for a in actions), *last]
     console = _console()
     console.print(_table(headings, rows, numeric=range(1, len(actions) + 2)))
     if len(report["v"]) > MOST_ROWS:

@@ -140,6 +140,7 @@ def _choices(session: Session) -> dict[str, Any]:
                 "name": metric.name,
                 "title": metric.title,
                 "allowed": not (metric.exact and session.look.blind)
+                and (metric.on_simulators or not session.run.setup.simulated)
                 and not (plans and not metric.checkpoints),
             }
             for metric in METRICS.values()

@@ -123,7 +123,7 @@ class Viewer:
         missing = {method for method in methods if not is_ready(method)}
         for method in missing - self._awaited:
             get_ready(method).add_done_callback(lambda _: self._wake())
-        self._awaited |= missing
+        self._awaited = missing
         return not missing
 
     def _learn(self) -> float:

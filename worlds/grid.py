@@ -125,6 +125,9 @@ class Grid(World):
                 why = "is a wall" if self.terrain.wall[state] else "ends the episode"
             raise InputError(f"the agent cannot stand on cell {self.state_name(state)}: it {why}")
 
+    def unchanging(self) -> Self:
+        return replace(self, changes=()) if self.changes else self
+
     def bare(self) -> Self:
         return self._with_terrain()
 

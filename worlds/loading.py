@@ -8,6 +8,8 @@ from .formats.gym_table import gym_world
 from .formats.importing import MAX_FILE_BYTES, Reading, import_world
 from .world import World
 
+SIMULATIONS = ("gym:CartPole-v1", "gym:MountainCar-v0")
+
 
 def read_world(name: str | Path) -> Reading:
     """The world, with notes on how it was read unless it is in bellmap's own format."""
@@ -24,6 +26,11 @@ def read_world(name: str | Path) -> Reading:
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     return import_world(content, path.name)
+
+
+def listed_world(name: str) -> World:
+    """One of those that the page offers: never a path."""
+    return load_world(name) if name in SIMULATIONS else catalog_world(name)
 
 
 def load_world(name: str | Path) -> World:

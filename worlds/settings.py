@@ -33,6 +33,10 @@ class Setting:
     """Whether it can change mid-run. Changing any other begins a new run."""
     folded: bool = False
     """Whether the page keeps it under "More settings"."""
+    private: bool = False
+    """Whether it only shares its name with other methods' settings: no value carries over."""
+    reach: float | None = None
+    """Where its slider stops, if that is short of `high`."""
 
     @property
     def range(self) -> str:

@@ -1,4 +1,4 @@
-"""What every finite world offers, whether it is a grid or a graph. Every edit returns a new one."""
+"""What every world offers: a grid, a graph or a simulation. Every edit returns a new one."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -42,7 +42,7 @@ class World(ABC):
     def values(self) -> dict[str, Any]:
         """What each setting comes to."""
         limit = None if self.continuing else self.max_steps or 100 * self.n_states
-        return {"gamma": self.gamma, **self._own_values(), "max_steps": limit}
+        return {"gamma": self.gamma, "max_steps": limit, **self._own_values()}
 
     def with_value(self, name: str, value: object) -> Self:
         """The world with one setting changed. None restores a default that follows from others."""
@@ -52,6 +52,10 @@ class World(ABC):
 
     def seeded(self, seed: int) -> Self:
         """The world as it is under this seed. Most are the same under all."""
+        return self
+
+    def unchanging(self) -> Self:
+        """The world without the changes that it would make to itself."""
         return self
 
     def bare(self) -> Self:

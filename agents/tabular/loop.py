@@ -12,6 +12,8 @@ from .history import MOVES_KEPT, begin_episode, record_episode
 from .sampling import sample_noise, sample_outcome, sample_start, way_taken
 from .tables import NONE, Settings, Tables, Transition, best_value
 
+ASK = -2
+
 Act = Callable[[Tables, Settings, int, Generator], Choice]
 Learn = Callable[[Tables, Settings, Transition, Generator], None]
 EndEpisode = Callable[[Tables, Settings, int, float, Generator], None]
@@ -27,13 +29,16 @@ class Job(NamedTuple):
     until_steps: int
     until_episodes: int
     forced_pair: int
-    """An action chosen by hand, for a job of one step; mostly `NONE`."""
+    """An action chosen by hand, for a job of one step; mostly `NONE`. With `ASK`, the agent only
+    chooses, and leaves its choice as the next of its history's moves."""
     cut: bool
     """Whether this job, of no steps, is to give up the episode under way."""
     watched_state: int
     """It also returns on entering this state, which is mostly `NONE`."""
     watched_best: Flags
     """And, unless this is empty, as soon as the best actions are not these."""
+    paid: float = 0.0
+    """What a simulator has paid for the forced pair, on top of the table's reward."""
 
 
 @template
@@ -54,14 +59,18 @@ def run_loop(
 
     while now.steps < job.until_steps and now.episodes < job.until_episodes:
         state = now.state
-        if job.forced_pair == NONE:
+        if job.forced_pair < 0:
             pair, explored = act(agent, settings, state, agent_rng)
         else:
             pair, explored = job.forced_pair, False
+        move = history.moves[now.steps & (MOVES_KEPT - 1)]
+        move.pair, move.explored = pair, explored
+        if job.forced_pair == ASK:
+            break
 
         outcome = sample_outcome(world, pair, world_rng)
         ended, paid = world.ends[outcome], world.reward_index[outcome]
-        noise = sample_noise(world, paid, world_rng)
+        noise = sample_noise(world, paid, world_rng) + job.paid
         step = Transition(
             state,
             pair,
@@ -77,8 +86,7 @@ def run_loop(
         now.updates_before = now.updates
         learn(agent, settings, step, agent_rng)
 
-        move = history.moves[now.steps & (MOVES_KEPT - 1)]
-        move.pair, move.explored, move.moved = pair, explored, way_taken(world, state, outcome)
+        move.moved = way_taken(world, state, outcome)
         move.entered, move.next_state, move.reward = step.entered, step.next_state, step.reward
         now.steps += 1
         now.episode_steps += 1
@@ -92,8 +100,8 @@ def run_loop(
                 now.state = sample_start(world, world_rng)
             record_episode(history, ended or settings.continuing)
             begin_episode(history)
-        if watching and (step.entered == job.watched_state or _best_differ(job)):
-            now.noticed = True
+        now.noticed = watching and (step.entered == job.watched_state or _best_differ(job))
+        if now.noticed or now.diverged:
             break
 
 

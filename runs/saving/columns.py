@@ -23,7 +23,7 @@ ALIKE = {
 
 class Column(Strict):
     name: str
-    type: Literal["u1", "u2", "u4", "i1", "i2", "i4", "i8", "f8"]
+    type: Literal["u1", "u2", "u4", "i1", "i2", "i4", "i8", "f4", "f8"]
     shape: list[Count]
     like: str | None
 
@@ -88,7 +88,7 @@ def unpack_columns(listing: list[Column], content: memoryview, into: Arrays) -> 
 
 def _narrowest(column: np.ndarray) -> str:
     if column.dtype.kind == "f":
-        return "f8"
+        return f"f{column.itemsize}"
     low, high = int(column.min(initial=0)), int(column.max(initial=0))
     kinds = "u1", "i1", "u2", "i2", "u4", "i4", "i8"
     return next(k for k in kinds if np.iinfo(k).min <= low and high <= np.iinfo(k).max)

@@ -15,6 +15,7 @@ from ...worlds.formats.toml_world import read_toml
 from ...worlds.formats.writing import world_toml
 from ...worlds.grid import Brush
 from ...worlds.settings import SEED
+from ...worlds.simulated import Simulated
 from ...worlds.world import World
 from ..edits import Move, Paint, Place, Replace, SetValue
 from ..run import Made
@@ -106,7 +107,8 @@ def setup_to_json(setup: Setup) -> Json:
 
 
 def setup_of(data: SetupJson, worlds: Sequence[str]) -> Setup:
-    world, method = _world(data.world, worlds), find_method(data.agent)
+    world = _world(data.world, worlds)
+    method = find_method(data.agent, isinstance(world, Simulated))
     for name in data.painted:
         world.find_state(name)
     painted = {name: tuple(dict.fromkeys(actions)) for name, actions in data.painted.items()}

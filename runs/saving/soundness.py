@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from ...agents.deep.parts import LOSSES_KEPT, ValueParts
+from ...agents.gradients.ladder import RUNGS
 from ...agents.tabular.history import CURVE_BINS, latest
 from ...agents.tabular.model import Model
 from ...agents.tabular.pending import Pending
@@ -9,9 +11,11 @@ from ...agents.tabular.returns import Episode
 from ...agents.tabular.tables import NONE
 from ...agents.tabular.traces import Traces
 from ...worlds.grid import Grid
+from ..deep.network_run import NetworkRun
 from ..learner_run import LearnerRun
 from ..planner_run import PlannerRun
 from ..run import Run
+from ..stepwise_run import StepwiseRun
 from .columns import columns_of
 from .strict import MOST_STEPS, require
 
@@ -25,12 +29,21 @@ def check_state(run: Run) -> None:
     for name, column in columns_of(run.arrays()):
         if column.dtype.kind == "f":
             numbers = column[~np.isnan(column)] if name in MAY_BE_NAN else column
-            require((np.abs(numbers) <= LARGEST).all(), f"{name} holds an impossible number")
+            require(
+                (np.abs(numbers) <= np.float64(LARGEST)).all(), f"{name} holds an impossible number"
+            )
         else:
             _within(name, column, MOST_STEPS, NONE if name in MAY_BE_NONE else 0)
     if isinstance(run, LearnerRun):
         _check_history(run)
         _check_memory(run)
+        _check_batch(run)
+        if isinstance(run, StepwiseRun) and run.simulator:
+            actions = np.array(run.simulator.actions)
+            _within("an action of its episode", actions, len(run.world.action_names))
+            require(len(actions) == run.now["episode_steps"], "its episode has the wrong length")
+        if isinstance(run, NetworkRun):
+            _check_network(run)
     elif isinstance(run, PlannerRun):
         _check_plan(run)
 
@@ -101,6 +114,36 @@ def _check_memory(run: LearnerRun) -> None:
         _within("a replayed pair", memory.replayed, size)
         _check_indices("the model", memory.outcomes, run)
         _distinct("its model", np.asarray(memory.outcomes)["pair"][: memory.known[0]])
+
+
+def _check_batch(run: LearnerRun) -> None:
+    if batch := run.batch:
+        tally = batch.tally[0]
+        _within("the batch's size", tally["steps"], len(batch.gathered))
+        _within("the last batch's size", tally["used_steps"], len(batch.used) + 1)
+        _within("the last batch's rung", tally["rung"], len(RUNGS))
+        _check_indices("a step of the batch", batch.gathered, run)
+        _check_indices("a step of the last batch", batch.used, run)
+        whole = not tally["used_steps"] or batch.used[tally["used_steps"] - 1]["last"]
+        require(whole, "its last batch stops in mid-episode")
+
+
+def _check_network(run: NetworkRun) -> None:
+    network, replay = run.network, run.network.replay
+    require(network.unit[0] > 0, "its network has no unit")
+    _within("the buffer's size", replay.added, run.steps + 1)
+    _check_indices("the buffer", replay.slots, run)
+    _within("an action in the buffer", replay.slots["action"], len(run.world.action_names))
+    for observations in () if run.simulator else (replay.observations, replay.next_observations):
+        _within("a state in the buffer", observations, run.world.n_states)
+    if isinstance(network, ValueParts):
+        samples, tally = network.lessons.samples, network.lessons.tally[0]
+        _within("the count of samples", tally["samples"], len(samples) + 1)
+        _within("a sample", np.append(samples["slot"], samples["last_slot"]), len(replay.slots))
+        _within("the loss curve's scale", tally["loss_shift"], 60)
+        _within("the loss curve's scale", tally["updates"] >> tally["loss_shift"], LOSSES_KEPT + 1)
+    else:
+        _within("the batch's size", network.batch.tally["steps"], replay.size + 1)
 
 
 def _check_plan(run: PlannerRun) -> None:

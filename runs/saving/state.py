@@ -10,6 +10,7 @@ from pydantic import Field
 
 from ...agents.tabular.tables import NONE
 from ...worlds.grid import Brush, Grid
+from ...worlds.settings import Setting
 from ..curves import Check, Curves, Mark
 from ..learner_run import LearnerRun
 from ..setup import Setup
@@ -34,6 +35,11 @@ class _LearnerFacts(Strict):
     changes_made: list[Annotated[tuple[Count, Count], Field(strict=False)]]
     changed: list[Annotated[tuple[Count, Brush], Field(strict=False)]]
     overruled: list[Count]
+
+
+class _SimulatorFacts(_LearnerFacts):
+    episode_seed: Count
+    actions: list[Count]
 
 
 class _PlannerFacts(Strict):
@@ -97,10 +103,11 @@ def unpack_head(data: HeadJson, content: memoryview, worlds: list[str], first: S
     run.first_setup, world = first, run.world
     same = world.has_states_of(first.world) and world.action_names == first.world.action_names
     same = same and (run.setup.method, run.setup.learns_q) == (first.method, first.learns_q)
+    same = same and all(run.setup.values.get(s.name) == first.values[s.name] for s in _fixed(first))
     require(same, "its state belongs to another run")
 
     if isinstance(run, LearnerRun):
-        facts = _LearnerFacts.model_validate(data.facts)
+        facts = (_SimulatorFacts if first.simulated else _LearnerFacts).model_validate(data.facts)
         changes = first.world.changes if isinstance(first.world, Grid) else ()
         require(facts.changes_due <= len(changes), "it awaits a change that its world lacks")
         world.check_states([*facts.overruled, *dict(facts.changed)])
@@ -113,6 +120,11 @@ def unpack_head(data: HeadJson, content: memoryview, worlds: list[str], first: S
     check_state(run)
     _derive(arrays)
     return replace(take_snapshot(run), edits=data.edits)
+
+
+def _fixed(setup: Setup) -> list[Setting]:
+    """The settings that shape an agent's arrays."""
+    return [setting for setting in setup.method.settings if not setting.live]
 
 
 def _essential(arrays: Arrays) -> Arrays:

@@ -48,6 +48,8 @@ class _Meter:
         assert isinstance(run, LearnerRun)
         if measure.unit == "episodes" and name in ("return", "total-reward"):
             curve = self._returns(run)
+        elif setup.simulated:
+            curve = self._returns_by_step(run)
         else:
             curve = self._from_moves(run, Answers(run, setup.world, self._checkpoint))
         if name == "total-reward":
@@ -70,6 +72,17 @@ class _Meter:
             self._go_to(run, first + len(part))
             part[:] = run.history.returns[: len(part)]
         return returns
+
+    def _returns_by_step(self, run: LearnerRun) -> Floats:
+        """As `_latest_returns`, but by episodes, since a simulator has no outcomes to look up."""
+        curve = np.empty(self._measure.length)
+        while (first := run.steps) < len(curve):
+            self._checkpoint()
+            run.advance(len(curve) - first if run.episodes else 1, 1)
+            latest = run.returns(1)[0] if run.episodes else run.now["episode_return"]
+            curve[first : run.steps] = curve[first - 1]
+            curve[run.steps - 1] = latest
+        return curve
 
     def _at_checkpoints(self, run: Run, answers: Answers) -> Floats:
         curve, judged, value = np.empty(len(self._measure.x)), None, 0.0

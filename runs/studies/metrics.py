@@ -12,12 +12,13 @@ class Metric(NamedTuple):
     """How often, at most, a run is stopped to take it. 0 for one that is read off the moves."""
     by_median: bool = False
     """For one that is often unbounded, which leaves no useful mean."""
+    on_simulators: bool = False
 
 
 METRICS = {
     metric.name: metric
     for metric in (
-        Metric("return", "Return"),
+        Metric("return", "Return", on_simulators=True),
         Metric("reward", "Reward per step"),
         Metric("total-reward", "Total reward"),
         Metric("best-action", "Share of best actions", exact=True),

@@ -26,10 +26,8 @@ class Starter:
     def start(self, seed: int) -> Run:
         """The run that it returned before may not be used any more."""
         setup, run = self._setup, self._run
-        same_world = setup.world.seeded(seed) is setup.world and not getattr(
-            setup.world, "changes", ()
-        )
-        if not (same_world and isinstance(run, LearnerRun)):
+        same_world = setup.world.seeded(seed).unchanging() is setup.world
+        if not (same_world and isinstance(run, LearnerRun) and not run.costly):
             return start_run(setup.edited(SetValue("seed", seed)))
         for array, blank in self._wipes:
             array[:] = blank

@@ -1,14 +1,17 @@
-"""Deals a study's blocks out to threads, and merges what they find in a fixed order."""
+"""Deals a study's blocks out to workers, and merges what they find in a fixed order."""
 
 import os
 import threading
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, Future, ThreadPoolExecutor, wait
+from functools import partial
 from itertools import islice
 from typing import Any
 
+from ...worlds.errors import InputError
 from ...worlds.table import Floats
+from ..deep.processes import Processes
 from ..exports import csv_text
 from ..latex import Row
 from ..reports import plain_numbers
@@ -21,6 +24,7 @@ from .variants import Variant
 
 BLOCKS_AHEAD = 3
 """For each worker. Finished blocks wait for earlier ones, so this bounds the memory."""
+SECONDS_BETWEEN_CHECKS = 0.2
 
 
 class Results:
@@ -93,30 +97,40 @@ def run_study(
     checkpoint: Checkpoint = lambda: None,
     workers: int | None = None,
 ) -> None:
-    """Fill in the results. The loops release the GIL, so threads keep the cores busy."""
-    workers, stopped = workers or _cores(), threading.Event()
+    """Fill in the results. Compiled loops release the GIL, so threads do; others need processes."""
+    study, workers, stopped = results.study, workers or _cores(), threading.Event()
 
     def check() -> None:
         if stopped.is_set():
             raise CancelledError
         checkpoint()
 
-    for method in dict.fromkeys(variant.setup.method for variant in results.study.variants):
-        check()
-        compile_method(method)
-    blocks, due = results.study.blocks(), deque[tuple[int, Future[Tally]]]()
-    with ThreadPoolExecutor(workers, "study") as threads:
+    if study.costly:
+        pool, job = Processes(min(workers, study.seeds * len(study.variants))), run_block
+    else:
+        for method in dict.fromkeys(variant.setup.method for variant in study.variants):
+            check()
+            compile_method(method)
+        pool, job = ThreadPoolExecutor(workers, "study"), partial(run_block, checkpoint=check)
+    blocks, due = study.blocks(), deque[tuple[int, Future[Tally]]]()
+    with pool:
         try:
             while True:
                 for index, block in islice(blocks, BLOCKS_AHEAD * workers - len(due)):
-                    due.append((index, threads.submit(run_block, block, check)))
+                    due.append((index, pool.submit(job, block)))
                 if not due:
                     return
                 index, tally = due.popleft()
+                while not wait([tally], SECONDS_BETWEEN_CHECKS).done:
+                    check()
                 results.merge(index, tally.result())
                 progress(results.share_done)
+        except BrokenExecutor:
+            raise InputError("a process of the comparison was stopped; run it again") from None
         finally:
             stopped.set()
+            if isinstance(pool, Processes):
+                pool.kill()
 
 
 def _cores() -> int:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...agents.method import Planner
+from ...agents.method import Neural, Planner
 from ...worlds.errors import InputError
 from .metrics import Metric
 from .variants import Variant
@@ -71,17 +71,26 @@ class Study:
                 f"ask for fewer {unit} or variants"
             )
         for variant in self.variants:
+            if variant.setup.simulated and not metric.on_simulators:
+                name = variant.setup.world.name
+                raise InputError(f"{name} is a simulation, on which only return is measured")
             if isinstance(method := variant.setup.method, Planner) and not metric.checkpoints:
                 raise InputError(
                     f"{method.name} plans and never acts, so it has no {metric.name}; "
                     "measure error or greedy-value"
                 )
 
+    @property
+    def costly(self) -> bool:
+        """Whether its steps are taken in Python, which threads cannot do side by side."""
+        setups = (variant.setup for variant in self.variants)
+        return any(setup.simulated or isinstance(setup.method, Neural) for setup in setups)
+
     def blocks(self) -> Iterator[tuple[int, Block]]:
         """Each with its variant's index. The variants take turns, so their curves come together."""
         # The size must not follow the number of workers: it decides how the sums are rounded.
         largest = LARGEST_SLOW_BLOCK if self.measure.metric.checkpoints else LARGEST_BLOCK
-        size = min(max(1, self.seeds // BLOCKS_WANTED), largest)
+        size = 1 if self.costly else min(max(1, self.seeds // BLOCKS_WANTED), largest)
         for done in range(0, self.seeds, size):
             for index, variant in enumerate(self.variants):
                 first = variant.setup.values["seed"]

@@ -9,6 +9,7 @@ from ...agents.tabular.returns import Episode
 from ...agents.tabular.tables import NONE
 from ...worlds.grid import Grid
 from ..learner_run import LearnerRun
+from .inside.panel import own_working
 from .memories import aside_of, steps_waiting
 from .working import Entry, LastMove, Update, Working, entry_of, number
 
@@ -22,18 +23,18 @@ def learner_working(run: LearnerRun, withheld: bool) -> Working:
         else:
             hint = "choose each action yourself, below"
         return Working(f"Press Step or Play, or {hint}.")
+    move, record = _last_move(run), run.history.moves[(run.steps - 1) % MOVES_KEPT]
+    pair, tags = int(record["pair"]), _tags(run, move, bool(record["explored"]))
+    if own := own_working(run, withheld):
+        return Working(_story(run, move, pair), tags, *own, move)
     notes = run.latest_updates()
     if isinstance(run.agent.memory, Model) and withheld:
         notes = notes[:1]  # a replay could read the real step's result
     elif len(notes) and notes["stop_step"].any():
         notes = notes[-1:]  # the aside sums the return of this one
-    move, record = _last_move(run), run.history.moves[(run.steps - 1) % MOVES_KEPT]
+    story = _story(run, move, pair) + _waiting(run, len(notes))
     return Working(
-        story=_story(run, move, int(record["pair"]), len(notes)),
-        tags=_tags(run, move, bool(record["explored"])),
-        updates=_updates(run, notes, withheld),
-        aside=aside_of(run, notes, withheld),
-        move=move,
+        story, tags, _updates(run, notes, withheld), aside_of(run, notes, withheld), move
     )
 
 
@@ -71,18 +72,20 @@ def _slipped(run: LearnerRun, move: LastMove) -> bool:
 def _tags(run: LearnerRun, move: LastMove, explored: bool) -> list[tuple[str, bool]]:
     if run.steps == run.steps_at_last_move:
         chosen = "by hand"
-    elif run.setup.method.seeks == "policy":
-        chosen = "by the policy"
+    elif run.setup.method.seeks == "policy" or run.setup.method.samples:
+        chosen = "off the policy" if explored else "by the policy"
     else:
         chosen = "explored" if explored else "exploited"
-    return [(chosen, chosen == "explored"), *[("slipped", True)] * _slipped(run, move)]
+    return [(chosen, explored and chosen != "by hand"), *[("slipped", True)] * _slipped(run, move)]
 
 
-def _story(run: LearnerRun, move: LastMove, pair: int, updates: int) -> str:
+def _story(run: LearnerRun, move: LastMove, pair: int) -> str:
     world = run.world
     here, entered, ahead = map(world.state_name, (move.state, move.entered, move.next_state))
     action = world.action_names[world.table.action[pair]]
-    if not isinstance(world, Grid):
+    if run.setup.simulated:
+        story = f"Chose {action} and was paid {number(move.reward)}."
+    elif not isinstance(world, Grid):
         story = f"Chose {action} in {here}" if len(world.action_names) > 1 else f"Left {here}"
         arrived = "" if move.ended and move.next_state == move.state else f", reached {ahead}"
         story += f"{arrived} and was paid {number(move.reward)}."
@@ -102,14 +105,18 @@ def _story(run: LearnerRun, move: LastMove, pair: int, updates: int) -> str:
         return story + (
             " An end is worth\u00a00." if move.ended else " The step limit cuts the episode."
         )
-    if steps_waiting(run) == 1 and not isinstance(run.agent.memory, Episode):
-        waits = (
-            "That completes the move before it:"
-            if updates
-            else "Its update waits for the next action."
-        )
-        return f"{story} {waits}" if run.setup.values.get("n", 1) == 1 else story
     return story
+
+
+def _waiting(run: LearnerRun, updates: int) -> str:
+    one_step = run.setup.values.get("n", 1) == 1 and not isinstance(run.agent.memory, Episode)
+    if _is_over(run) or steps_waiting(run) != 1 or not one_step:
+        return ""
+    return (
+        " That completes the move before it:"
+        if updates
+        else " Its update waits for the next action."
+    )
 
 
 def _updates(run: LearnerRun, notes: np.ndarray, withheld: bool) -> list[Update]:

@@ -1,31 +1,38 @@
 """Describes a session for drawing: a few facts, and only the arrays that are on show."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Any, cast
 
 import numpy as np
 
-from ...agents.method import Learner, Planner
+from ...agents.method import Learner, Neural, Planner
 from ...worlds.errors import counted
+from ...worlds.simulated import BINS
 from ..examiner import target_epsilon
 from ..lane import Lane
 from ..learner_run import LAP, LearnerRun
-from ..look import Look
+from ..look import Look, own_panel
 from ..planner_run import PlannerRun
+from ..run import Run
 from ..session import Session
-from ..setup import Setup
 from ..starting import is_ready
 from .arithmetic import learner_working, trail_of
 from .backups import Backup, planner_working
 from .curves import shown_checks, shown_progress
+from .inside.figures import Figure
+from .inside.panel import figures_of, formula_of, marks_of
 from .inspection import Inspection, Sheet, inspect, sheet_of
 from .layers import layer_arrays
 from .memories import glow_of
 from .past import Past, label_of, past_of
 from .scenery import Scenery, scenery_of
+from .screen import Screen, screen_of
 from .working import Working
 
 MOST_CHOICES = 200
+FASTEST_TO_WATCH = 100
+"""Steps a second."""
 
 Arrays = dict[str, np.ndarray]
 
@@ -44,6 +51,20 @@ class AgentView:
     """Whether it has a policy apart from its values: a given one, or policy iteration's."""
     target: str
     """What it is held against, in words."""
+    samples: bool
+    """Whether it learns a policy of chances, and its values are only a critic's."""
+    approximates: bool
+    neural: bool
+    controls: dict[str, "Control"]
+    """By name, the settings that it declares in a way of its own."""
+
+
+@dataclass(frozen=True)
+class Control:
+    help: str
+    reach: float
+    """Where its slider stops."""
+    scheduled: bool
 
 
 @dataclass(frozen=True)
@@ -90,6 +111,8 @@ class View:
     """The value at which the layer's colours are strongest."""
     working: Working
     backup: Backup | None
+    inside: list[Figure] | None
+    screen: Screen | None
     inspection: Inspection | None
     sheet: Sheet | None
     marks: list[tuple[int, int, list[str]]]
@@ -111,7 +134,12 @@ def _describe_lane(session: Session, lane: Lane) -> tuple[View, Arrays]:
     setup, learned, answer = run.setup, lane.shown(), lane.examiner.answer(run)
     exact = answer.exact if answer and not look.blind else None
     scenery, kinds = scenery_of(run.world, look.span, look.blind)
-    arrays, scale = layer_arrays(run, look, scenery, learned, exact)
+    screen = inside = None
+    if scenery.picture == "screen":
+        racing = transport.moving and (transport.playback.speed or math.inf) > FASTEST_TO_WATCH
+        screen, arrays, scale = screen_of(run, look, learned, exact, racing)
+    else:
+        arrays, scale = layer_arrays(run, look, scenery, learned, exact)
     checks, progress = shown_checks(lane, look.blind), shown_progress(lane, scenery.one_return)
     arrays |= {"kinds": kinds, "checks": checks, "progress": progress}
     marks = [(m.step, m.episode, [*m.labels.values()]) for m in curves.marks.points]
@@ -120,6 +148,10 @@ def _describe_lane(session: Session, lane: Lane) -> tuple[View, Arrays]:
     if isinstance(run, LearnerRun):
         working, position = learner_working(run, withheld), _position(run)
         arrays |= {"trail": trail_of(run), "glow": glow_of(run)}
+        if own_panel(setup) == "inside":
+            arrays |= marks_of(run, look, withheld)
+        if look.panel == "inside":
+            inside = [] if withheld else figures_of(run, look, transport.moving)
         if look.blind and working.move:  # an edge's number tells how many come before it
             working = replace(working, move=replace(working.move, moved=0))
             arrays["trail"][:, 1] = 0
@@ -127,6 +159,7 @@ def _describe_lane(session: Session, lane: Lane) -> tuple[View, Arrays]:
     else:
         working, backup = planner_working(cast(PlannerRun, run), withheld)
 
+    values = setup.values_at(run.steps)
     updated = working.updates[-1].written.state if working.updates else None
     view = View(
         run=lane.number,
@@ -134,11 +167,12 @@ def _describe_lane(session: Session, lane: Lane) -> tuple[View, Arrays]:
         chosen=lane is session.current,
         past=past_of(session, lane),
         world=scenery,
-        agent=_agent(setup),
+        agent=_agent(run),
         settings={
-            s.name: setup.values[s.name]
+            s.name: values[s.name]
             for s in setup.settings
-            if s.name in setup.values and setup.applies(s)
+            if s.name in values and (setup.applies(s) or s.name in setup.method.schedules)
+            if not (s is BINS and values["bins"] == 1)
         },
         look=look,
         earlier=_earlier(session),
@@ -152,20 +186,25 @@ def _describe_lane(session: Session, lane: Lane) -> tuple[View, Arrays]:
         rate=transport.playback.rate,
         settled=run.settled and not withheld,
         compiling=not all(is_ready(each.run.setup.method) for each in session.lanes),
-        solving=answer is None and not look.blind,
+        solving=answer is None and not (look.blind or setup.simulated),
         withheld=withheld,
         scale=scale,
         working=working,
         backup=backup if look.panel == "backup" else None,
-        inspection=inspect(run, look, learned, exact),
+        inside=inside,
+        screen=screen,
+        inspection=None if screen else inspect(run, look, learned, exact),
         sheet=sheet_of(look, learned, updated) if look.panel == "table" else None,
         marks=marks,
     )
     return view, arrays
 
 
-def _agent(setup: Setup) -> AgentView:
-    method, over_q = setup.method, setup.values.get("over") == "q"
+def _agent(run: Run) -> AgentView:
+    setup, method = run.setup, run.setup.method
+    formula = formula_of(run) if isinstance(run, LearnerRun) else method.formula
+    if isinstance(method, Planner) and setup.values.get("over") == "q":
+        formula = method.formula_over_q
     symbol = "VQ"[setup.learns_q]
     if method.seeks == "policy":
         target = f"the {setup.values['policy']} policy's {symbol}"
@@ -174,13 +213,21 @@ def _agent(setup: Setup) -> AgentView:
     return AgentView(
         name=method.name,
         title=method.title,
-        formula=method.formula_over_q if isinstance(method, Planner) and over_q else method.formula,
+        formula=formula,
         backup=method.backup if isinstance(method, Learner) else "",
         learns_q=setup.learns_q,
         plans=isinstance(method, Planner),
         has_phases=method.improves,
-        has_policy=method.improves or method.seeks == "policy",
+        has_policy=method.improves or method.samples or method.seeks == "policy",
         target=target,
+        samples=method.samples,
+        approximates=own_panel(setup) == "inside",
+        neural=isinstance(method, Neural),
+        controls={
+            s.name: Control(s.help, s.reach or s.high, not setup.applies(s))
+            for s in method.settings
+            if s.private
+        },
     )
 
 

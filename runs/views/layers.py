@@ -27,12 +27,7 @@ def layer_arrays(
     cell = math.inf if scenery.states <= MOST_CELLS_IN_FULL else look.cell
     by_action = look.layer == "q" and run.setup.learns_q and cell >= SMALLEST_CELL_WITH_WEDGES
     visits = run.history.visits if isinstance(run, LearnerRun) else None
-    if look.layer == "visits" and visits is not None:
-        field = table.row_sum(visits)
-    elif look.layer == "error":
-        field = learned.v - learned.exact_v(exact) if exact else np.full(table.n_states, np.nan)
-    else:
-        field = learned.v
+    field = field_of(run, look, learned, exact)
 
     # States set the scale, not actions, so that a cliff's −100 does not wash out the rest.
     scale = np.abs(field).max(initial=0, where=run.world.open & np.isfinite(field))
@@ -46,20 +41,30 @@ def layer_arrays(
             learned.values[pairs] if by_action else field[sight]
         )
         if look.arrows and cell >= SMALLEST_CELL_WITH_ARROWS:
-            arrays["arrows"] = _arrows(run, look, learned)[pairs]
+            arrays["arrows"] = arrows_of(run, look, learned)[pairs]
     else:
         arrays["field"] = field[sight]
         if exact:
             arrays["exact_field"] = learned.exact_v(exact)[sight]
         if scenery.picture != "chart":
             arrays |= {"entries": learned.values} if run.setup.learns_q else {}
-            arrays |= {"arrows": _arrows(run, look, learned)} if look.arrows else {}
+            arrays |= {"arrows": arrows_of(run, look, learned)} if look.arrows else {}
             arrays |= {"exact_entries": exact.q} if exact else {}
             arrays |= {} if visits is None else {"visits": visits}
         elif look.arrows:
-            arrays["dots"] = _dots(table, scenery, _arrows(run, look, learned))
+            arrays["dots"] = _dots(table, scenery, arrows_of(run, look, learned))
     small = {n: a if a.dtype.kind == "u" else a.astype(np.float32) for n, a in arrays.items()}
-    return small, _round_up(float(scale))
+    return small, round_up(float(scale))
+
+
+def field_of(run: Run, look: Look, learned: Learned, exact: Solution | None) -> Floats:
+    """By state, the number that the layer shows."""
+    table = run.world.table
+    if look.layer == "visits" and isinstance(run, LearnerRun):
+        return table.row_sum(run.history.visits)
+    if look.layer == "error":
+        return learned.v - learned.exact_v(exact) if exact else np.full(table.n_states, np.nan)
+    return learned.v
 
 
 def _by_direction(table: OutcomeTable, scenery: Scenery) -> slice | np.ndarray:
@@ -70,12 +75,12 @@ def _by_direction(table: OutcomeTable, scenery: Scenery) -> slice | np.ndarray:
     return np.minimum(first[:-1] + np.arange(scenery.moves), first[1:] - 1).ravel()
 
 
-def _arrows(run: Run, look: Look, learned: Learned) -> np.ndarray:
+def arrows_of(run: Run, look: Look, learned: Learned) -> np.ndarray:
     """By pair, from 0 to 255: how likely each action is, beside the likeliest in its state."""
     setup = run.setup
-    given = setup.method.seeks == "policy" or learned.held_policy is not None
+    given = setup.method.seeks == "policy" or setup.method.improves or setup.method.samples
     if (given and not look.lookahead) or setup.values.get("exploration") == "softmax":
-        if not is_ready(setup.method):
+        if not (is_ready(setup.method) or setup.method.samples):
             return np.zeros(setup.world.table.n_pairs, np.uint8)
         return _relative(setup.world.table, run.policy(learned))
     # Looking ahead uses the model, so it cannot be done blind.
@@ -95,7 +100,7 @@ def _dots(table: OutcomeTable, scenery: Scenery, arrows: np.ndarray) -> np.ndarr
     return rows[table.playable[states]].astype(np.uint32)
 
 
-def _round_up(size: float) -> float:
+def round_up(size: float) -> float:
     """The next round number, so that the legend holds still."""
     if size < 1e-30:
         return 1.0

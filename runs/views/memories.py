@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...agents.linear.weights import Linear
 from ...agents.tabular.double_q import Twins
 from ...agents.tabular.model import Model
 from ...agents.tabular.n_step_sarsa import Window
@@ -10,6 +11,7 @@ from ...agents.tabular.returns import Episode
 from ...agents.tabular.traces import Traces
 from ...worlds.errors import counted
 from ..learner_run import LearnerRun
+from .inside.panel import spill_aside
 from .working import number
 
 MOST_TERMS = 6
@@ -47,6 +49,8 @@ def aside_of(run: LearnerRun, notes: np.ndarray, withheld: bool) -> str:
             text = f"Then {replays} from a model of {counted(known[0], 'action')}"
             bonus = f", whose r includes a bonus of {number(note['bonus'])}" * bool(note["bonus"])
             return f"{text}; the lower line is the last{bonus}." if len(notes) > 1 else f"{text}."
+        case Linear() if note is not None:
+            return spill_aside(run, note, withheld)
         case Twins() if note is not None:
             swap = "Q₂, so the two swap places here" if note["side"] else "Q₁"
             return f"A coin chose to update {swap}. The picture shows their mean."

@@ -19,6 +19,8 @@ class Past:
     event: Event | None
     paused_by_event: bool
     can_compare_earlier: bool
+    checkpoints: list[int]
+    """Of a run that is slow to replay: the steps that it can go to at once."""
 
 
 def past_of(session: Session, lane: Lane) -> Past:
@@ -31,6 +33,7 @@ def past_of(session: Session, lane: Lane) -> Past:
         event=transport.event,
         paused_by_event=transport.paused_at == lane.run.steps and not transport.moving,
         can_compare_earlier=session.can_compare_earlier(),
+        checkpoints=timeline.checkpoints if lane.run.costly else [],
     )
 
 

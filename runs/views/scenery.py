@@ -46,12 +46,14 @@ class Marking:
 class Scenery:
     name: str
     teaches: str
-    picture: Literal["grid", "graph", "arms", "chart"]
+    picture: Literal["grid", "graph", "arms", "chart", "screen"]
     states: int
     actions: tuple[str, ...]
     continuing: bool
     one_return: bool
     """Whether every episode that ends earns the same, so that only its length tells anything."""
+    simulated: bool = False
+    """Whether it has no model, and so no exact answer."""
     first: int = 0
     stop: int = 0
     """Arrays by state, and `names`, cover the states from `first` up to this one."""
@@ -85,6 +87,8 @@ def _in_sight(
     if world not in _described:
         _described[world] = _describe(world)
     scenery, kinds = _described[world]
+    if scenery.picture == "screen":
+        return scenery, kinds
     first, stop = span or (0, world.n_states)
     first = min(first, world.n_states - 1)
     stop = min(max(stop, first + 1), world.n_states)
@@ -128,7 +132,9 @@ def _describe(world: World) -> tuple[Scenery, np.ndarray]:
         t = world.terrain
         sized = replace(scenery, height=t.height, width=t.width, moves=t.moves, wind=t.wind)
         return sized, _cell_kinds(world)
-    assert isinstance(world, Graph)
+    if not isinstance(world, Graph) or (world.declared.pixels and not world.picture):
+        simulated = not isinstance(world, Graph)
+        return replace(scenery, picture="screen", simulated=simulated), np.zeros(0, np.uint8)
     picture = picture_of(world)
     kinds = np.where(world.playable, np.where(world.start > 0, Kind.START, Kind.FLOOR), Kind.GOAL)
     drawing = None if picture == "chart" else draw_graph(world, picture)

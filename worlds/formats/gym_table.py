@@ -1,6 +1,5 @@
 """Reads Gymnasium's model, `P[state][action] = [(probability, next state, reward, terminated)]`."""
 
-import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import chain
@@ -10,7 +9,9 @@ import numpy as np
 
 from ..errors import InputError, shown, unknown
 from ..graph import END, Graph, Transitions
+from ..simulator import make_environment
 from ..table import MAX_OUTCOMES
+from .gym_simulated import simulated_world
 from .reading import Reading
 from .transition_table import describe_graph
 
@@ -24,16 +25,14 @@ def gym_world(id: str) -> Reading:
     # Only registered ids: `gymnasium.make("module:Env")` would import any module.
     if id not in gymnasium.registry:
         raise _unregistered(id, list(gymnasium.registry))
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            env = gymnasium.make(id, disable_env_checker=True)
-    except Exception as error:  # each environment fails in its own way without its extras
-        raise InputError(f"Gymnasium cannot make {id}: {' '.join(str(error).split())}") from None
+    env = make_environment(id)
     model = getattr(env.unwrapped, "P", None)
     start = getattr(env.unwrapped, "initial_state_distrib", None)
     env.close()
     if not isinstance(model, Mapping | list):
-        raise InputError(f"{id} has no transition table P, as FrozenLake-v1 and Taxi-v4 have")
+        world = simulated_world(id)
+        cut = f"Episodes are cut after {world.own_limit:,} steps. Assumed gamma {world.gamma}."
+        return Reading(world, [f"{id} is simulated, so it has no exact answer.", cut])
     limit = gymnasium.registry[id].max_episode_steps
     graph = replace(_graph(model, id, start), max_steps=limit, source=f"Gymnasium, {id}")
     own = "Assumed a start in the first state." if start is None else "It starts as Gymnasium does."

@@ -3,6 +3,7 @@
 from ..world import World
 from .graph_file import GRAPH_KEYS, read_graph
 from .grid_file import GRID_KEYS, read_grid
+from .gym_simulated import read_simulated
 from .toml_keys import Keys
 from .toml_map import refuse_vast_map
 from .toml_source import TomlSource
@@ -12,6 +13,8 @@ def read_toml(text: str, filename: str) -> World:
     refuse_vast_map(text, filename)
     source = TomlSource(text, filename)
     keys = Keys(source, source.data)
+    if "gym" in keys:
+        return read_simulated(keys)
     graph = "transitions" in keys or "gambler" in keys
     if not graph and "map" not in keys:
         # Look for a misspelt key of either kind, before saying that the file is of neither.

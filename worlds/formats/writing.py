@@ -11,6 +11,7 @@ import numpy as np
 from ..graph import END, Graph
 from ..graph_rows import usual_order
 from ..grid import Grid
+from ..simulated import Simulated
 from ..terrain import NOWHERE, THE_START
 from ..world import World
 from .catch import CATCH_STARTS, catch_rows, catch_senses
@@ -24,10 +25,14 @@ MAX_HEADINGS = 8
 
 
 def world_toml(world: World) -> str:
-    assert isinstance(world, Grid | Graph)
     texts = {name: words(getattr(world, name)) or None for name in ("name", "teaches", "source")}
     common = {**texts, "gamma": world.gamma, "max_steps": world.max_steps, **world.suggested}
-    own = _grid_lines(world) if isinstance(world, Grid) else _graph_lines(world)
+    if isinstance(world, Simulated):
+        bonuses = {"step_bonus": world.step_bonus, "end_bonus": world.end_bonus}
+        own = assignments({"gym": world.id, "bins": world.bins if world.axes else None, **bonuses})
+    else:
+        assert isinstance(world, Grid | Graph)
+        own = _grid_lines(world) if isinstance(world, Grid) else _graph_lines(world)
     return "\n".join([*assignments(common), *own, ""])
 
 

@@ -1,0 +1,1 @@
+"""Methods that learn with neural networks. torch is imported only when one first acts."""

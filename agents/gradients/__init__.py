@@ -1,0 +1,1 @@
+"""Methods that climb the gradient of the return with a softmax policy."""

@@ -1,0 +1,62 @@
+"""REINFORCE: make the actions of good episodes likelier (Sutton and Barto, 13.3)."""
+
+from numpy.random import Generator
+
+from ..compiled import entry_point, kernel
+from ..method import Approximator
+from ..tabular.loop import Job, run_loop
+from ..tabular.tables import Settings, Tables, Transition
+from .ladder import WEIGHT, close_episode
+from .softmax import (
+    RATE,
+    SOFTMAX,
+    Softmax,
+    act,
+    gather,
+    must_close,
+    new_softmax,
+    tabulate,
+    train_actor,
+    train_critic,
+)
+
+
+@kernel
+def learn(agent: Tables[Softmax], settings: Settings, step: Transition, rng: Generator) -> None:
+    gather(agent, settings, step)
+    if must_close(agent, settings):
+        end_episode(agent, settings, step.next_state, step.discount, rng)
+
+
+@kernel
+def end_episode(
+    agent: Tables[Softmax], settings: Settings, state: int, discount: float, rng: Generator
+) -> None:
+    batch = agent.memory.batch
+    if close_episode(batch, agent.memory.batch_episodes):
+        train_actor(agent, settings, agent.memory.weight)
+        for t in range(batch.tally[0].used_steps):  # the baseline learns from real returns
+            train_critic(agent, batch.used[t], batch.used[t].to_go)
+
+
+@entry_point
+def advance(job: Job, agent_rng: Generator, world_rng: Generator) -> None:
+    run_loop(act, learn, end_episode, job, agent_rng, world_rng)
+
+
+REINFORCE = Approximator(
+    name="reinforce",
+    title="REINFORCE",
+    family="Policy gradient",
+    summary="Plays a batch of episodes, then makes the actions of the better ones likelier.",
+    formula="",
+    backup="s a s … end",
+    settings=(WEIGHT, *SOFTMAX),
+    schedules={"alpha": RATE},
+    advance=advance,
+    seeks="optimal",
+    learns_q=False,
+    samples=True,
+    build=new_softmax,
+    tabulate=tabulate,
+)

@@ -1,0 +1,1 @@
+"""Methods whose values are weighted sums of features, on the tabular loop."""

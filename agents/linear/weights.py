@@ -1,0 +1,140 @@
+"""Values as weighted sums of features (Sutton and Barto, chapters 9 and 10).
+
+The table is only a scratch pad here. A state's entries are worked out from the weights whenever
+they are needed, so that exploring and `move_toward` are the very ones that tabular methods use.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from ...worlds.settings import ALPHA, EPSILON
+from ...worlds.table import Floats, Indices
+from ...worlds.world import World
+from ..compiled import kernel, span
+from ..features import ACROSS, FEATURES, Features, features_of
+from ..tabular.exploration import CONTROL, Choice, explore
+from ..tabular.pending import Pending, new_pending
+from ..tabular.tables import NONE, Settings, Tables, Transition, move_toward, step_size
+
+LARGEST_VALUE = 1e18
+"""Far beyond what any rewards add up to, so only divergence gets here."""
+
+LINEAR_ALPHA = replace(
+    ALPHA, help="How far an update moves the estimate toward its target.", private=True
+)
+LINEAR_EPSILON = replace(EPSILON, private=True)
+_OWN = {ALPHA: LINEAR_ALPHA, EPSILON: LINEAR_EPSILON}
+LINEAR_CONTROL = (*(_OWN.get(setting, setting) for setting in CONTROL), FEATURES, ACROSS)
+
+
+class Basis(NamedTuple):
+    """What follows from the world, and is never learned."""
+
+    features: Features
+    action: Indices
+    """By pair."""
+
+
+class Linear(NamedTuple):
+    basis: Basis
+    weights: Floats
+    """Features × actions or, for V, one column."""
+    pending: Pending
+    off_policy: float = 0.0
+
+
+def new_basis(world: World, settings: Mapping[str, Any]) -> Basis:
+    return Basis(features_of(world, settings["features"], settings["across"]), world.table.action)
+
+
+def new_q_weights(world: World, settings: Mapping[str, Any]) -> Linear:
+    return new_weights(world, settings, len(world.action_names))
+
+
+def new_weights(world: World, settings: Mapping[str, Any], columns: int = 1) -> Linear:
+    basis = new_basis(world, settings)
+    first = settings["initial_value"] * basis.features.level
+    if settings["features"] == "own" and world.senses.weights is not None:
+        first = first + world.senses.weights
+    return Linear(basis, np.repeat(first[:, None], columns, axis=1), new_pending(1))
+
+
+def by_pair(agent: Tables, weights: Floats) -> Floats:
+    """`weighted_sum` of every state and legal action at once."""
+    features, action = agent.memory.basis
+    sums = features.matrix @ weights
+    return sums[np.repeat(np.arange(len(sums)), np.diff(agent.first_pair)), action]
+
+
+def tabulate_q(agent: Tables[Linear]) -> None:
+    agent.values[:] = by_pair(agent, agent.memory.weights)
+
+
+@kernel
+def weighted_sum(features: Features, state: int, weights: Floats, column: int) -> float:
+    """w · x(state)"""
+    total = 0.0
+    for n in range(features.index.shape[1]):
+        total += weights[features.index[state, n], column] * features.value[state, n]
+    return total
+
+
+@kernel
+def add_features(
+    features: Features, state: int, weights: Floats, column: int, amount: float
+) -> None:
+    """w += amount × x(state)"""
+    for n in range(features.index.shape[1]):
+        weights[features.index[state, n], column] += amount * features.value[state, n]
+
+
+@kernel
+def shift_sum(features: Features, state: int, weights: Floats, column: int, change: float) -> None:
+    """Change w · x(state) by so much. Dividing by ‖x‖² gives α one meaning for all features."""
+    square = 0.0
+    for n in range(features.index.shape[1]):
+        square += features.value[state, n] ** 2
+    if square > 0:
+        add_features(features, state, weights, column, change / square)
+
+
+@kernel
+def look_up(agent: Tables[Linear], state: int) -> None:
+    """Write Q(state, ·) on the scratch pad."""
+    (features, action), weights = agent.memory.basis, agent.memory.weights
+    first, stop = span(agent.first_pair, state)
+    for pair in range(first, stop):
+        agent.values[pair] = weighted_sum(features, state, weights, action[pair])
+
+
+@kernel
+def act(agent: Tables[Linear], settings: Settings, state: int, rng: Generator) -> Choice:
+    look_up(agent, state)
+    return explore(agent, settings, state, rng)
+
+
+@kernel
+def descend(
+    agent: Tables[Linear],
+    settings: Settings,
+    step: Transition,
+    entry: int,
+    column: int,
+    bootstrap: float,
+    next_entry: int = NONE,
+    ratio: float = 1.0,
+) -> None:
+    """The semi-gradient step, w += α ρ δ x / ‖x‖². It moves every state that shares a feature."""
+    features, weights = agent.memory.basis.features, agent.memory.weights
+    agent.values[entry] = weighted_sum(features, step.state, weights, column)
+    if max(abs(agent.values[entry]), abs(bootstrap)) > LARGEST_VALUE:
+        agent.history.progress[0].diverged = True
+        return
+    error = move_toward(agent, settings, step, entry, bootstrap, next_entry, ratio)
+    shift_sum(
+        features, step.state, weights, column, step_size(agent, settings, entry) * ratio * error
+    )

@@ -1,0 +1,1 @@
+"""Runs of neural agents, in this process or in a worker. Nothing here imports torch itself."""

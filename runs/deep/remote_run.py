@@ -1,0 +1,114 @@
+"""A neural run whose steps are taken by its twin in the worker. The run here is the true one."""
+
+import itertools
+import math
+from concurrent.futures import BrokenExecutor, CancelledError, Future
+from typing import Any
+
+from ...agents.tabular.tables import NONE
+from ...worlds.errors import InputError
+from ..learner_run import UNWATCHED
+from ..run import Stretch
+from ..setup import Setup
+from .network_run import NetworkRun
+from .worker import WORKER, Errand, Original, Progress
+
+SECONDS_AN_ERRAND = 0.5
+SECONDS_UNTIL_HUNG = 30.0
+LOST = (
+    "The process that trains networks has stopped. Nothing is lost: "
+    "press Play or Step to go on from step {:,}."
+)
+
+_keys = itertools.count()
+
+
+class WorkerLost(InputError):
+    pass
+
+
+class RemoteRun(NetworkRun):
+    waits = True
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        self._key = next(_keys)
+        self._twin_agrees = False
+        self._asked: tuple[Errand, Future[Progress | None]] | None = None
+
+    def take_facts(self, facts: dict[str, Any]) -> None:
+        super().take_facts(facts)
+        self._part_from_twin()
+
+    def _go_on_in(self, setup: Setup) -> None:
+        super()._go_on_in(setup)
+        self._part_from_twin()
+
+    def _begin_episode(self) -> None:
+        super()._begin_episode()
+        self._part_from_twin()
+
+    def _part_from_twin(self) -> None:
+        self._twin_agrees, self._asked = False, None
+
+    def _call(
+        self,
+        steps: int,
+        episodes: int,
+        forced_pair: int = NONE,
+        cut: bool = False,
+        watch: Stretch = UNWATCHED,
+    ) -> None:
+        """With a time limit, it may return before a long update is done, and pick that up later."""
+        timed, self.noticed = watch.seconds < math.inf, False
+        watch = watch._replace(seconds=min(2 * watch.seconds, SECONDS_AN_ERRAND))
+        errand = Errand(steps, episodes, forced_pair, cut, watch)
+        while errand.cut or (self.steps < steps and self.episodes < episodes and not self.noticed):
+            patience = 1.5 * watch.seconds + 0.005 if timed else SECONDS_UNTIL_HUNG
+            try:
+                progress = self._fetch(errand, patience)
+            except (TimeoutError, BrokenExecutor, CancelledError) as error:
+                if timed and isinstance(error, TimeoutError):
+                    return
+                self._part_from_twin()
+                WORKER.stop()
+                raise WorkerLost(LOST.format(self.steps)) from None
+            if progress:
+                self._take_progress(progress)
+                if timed or cut:
+                    return
+
+    def _fetch(self, errand: Errand, patience: float) -> Progress | None:
+        """None if the twin has to be made afresh."""
+        if self._asked is None:
+            original = None
+            if not self._twin_agrees:
+                original = Original(self.setup.bare(), self.copied_arrays(), self.facts())
+            self._asked = errand, WORKER.ask(self._key, original, errand)
+        asked, answer = self._asked
+        progress, self._asked = answer.result(patience), None
+        # An answer that came late may be to another question, or go further than is wanted now.
+        self._twin_agrees = progress is not None and (
+            asked is errand or _fits(progress, asked, errand)
+        )
+        return progress if self._twin_agrees else None
+
+    def _take_progress(self, progress: Progress) -> None:
+        for name, array in self.arrays().items():
+            rows, content = progress.writes[name]
+            array[rows] = content
+        own = self.facts()
+        moved = {
+            n: progress.facts[n] for n in ("generators", "episode_seed", "actions") if n in own
+        }
+        super().take_facts(own | moved)
+        self.noticed = progress.noticed
+        if progress.refusal:
+            raise InputError(progress.refusal)
+
+
+def _fits(progress: Progress, asked: Errand, wanted: Errand) -> bool:
+    plain = all(each.forced_pair == NONE and not each.cut for each in (asked, wanted))
+    same_watch = asked.watch.watched_state == wanted.watch.watched_state
+    within = progress.episodes < wanted.episodes or asked.episodes == wanted.episodes
+    return plain and same_watch and within and progress.steps <= wanted.steps
