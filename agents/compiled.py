@@ -52,6 +52,12 @@ def is_compiled(function: Callable[..., Any]) -> bool:
     return bool(cast(Any, function).overloads)
 
 
+def undispatched(function: F) -> F:
+    """A compiled entry point that skips working out its arguments' types, which never change."""
+    dispatcher: Any = function
+    return dispatcher.get_overload(dispatcher.signatures[0]) if is_compiled(function) else function
+
+
 def interpreted(function: F) -> F:
     """A kernel as the plain Python that it was written in."""
     return cast(Any, function).py_func

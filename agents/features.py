@@ -41,7 +41,7 @@ MOST_ENTRIES = 20_000_000
 class Features(NamedTuple):
     """A row for each state lists its features that are not zero."""
 
-    index: NDArray[np.int32]
+    number: NDArray[np.int32]
     value: Floats
     level: Floats
     """By feature: weights under which every state is worth about 1."""
@@ -49,10 +49,10 @@ class Features(NamedTuple):
     @property
     def matrix(self) -> csr_array:
         """States × features."""
-        states, listed = self.index.shape
+        states, listed = self.number.shape
         firsts = np.arange(states + 1, dtype=np.int32) * listed
         return csr_array(
-            (self.value.ravel(), self.index.ravel(), firsts), shape=(states, len(self.level))
+            (self.value.ravel(), self.number.ravel(), firsts), shape=(states, len(self.level))
         )
 
 

@@ -1,34 +1,37 @@
 """A setting that falls as the steps go by, until someone gives it a value."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
-from ..worlds.settings import Setting
+from ..worlds.settings import EPSILON, Setting
 from .compiled import kernel
 
 FALLING, CONSTANT = range(2)
 
 
 class Schedule(NamedTuple):
+    """From `start` to `end` by the same factor at each step, and level from then on."""
+
     start: float
-    halved_after: float
-    floor: float
+    end: float
+    steps: int
 
 
 @kernel
 def scheduled(schedule: Schedule, steps: int) -> float:
-    return max(schedule.start / (1 + steps / schedule.halved_after), schedule.floor)
+    return schedule.start * (schedule.end / schedule.start) ** min(steps / schedule.steps, 1.0)
 
 
 def scheduled_setting(
     name: str, symbol: str, label: str, help: str, schedule: Schedule, default: float
 ) -> tuple[Setting, Setting]:
     """The setting, and the choice of whether it follows its schedule."""
-    start, halved_after, floor = schedule
+    start, end, steps = schedule
     choice = Setting(
         name=f"{name}_schedule",
-        label=f"{symbol} schedule",
-        help=f"While it is falling, {symbol} is {start:g} / (1 + steps / {halved_after:,g}), "
-        f"and at least {floor:g}. Giving {symbol} a value makes it constant.",
+        label=f"{symbol or name} schedule",
+        help=f"Falling, {symbol or name} goes from {start:g} to {end:g} over {steps:,} steps. "
+        "Giving it a value makes it constant.",
         choices=("falling", "constant"),
         default="falling",
         folded=True,
@@ -45,3 +48,13 @@ def scheduled_setting(
         reach=min(1, 2 * start),
     )
     return setting, choice
+
+
+def scheduled_epsilon(schedule: Schedule) -> tuple[Setting, Setting]:
+    return scheduled_setting("epsilon", "ε", EPSILON.label, EPSILON.help, schedule, 0.1)
+
+
+def scheduled_entropy(schedule: Schedule) -> tuple[Setting, Setting]:
+    help = "Keeps the policy from settling too soon. Its unit is the world's largest reward."
+    setting, choice = scheduled_setting("entropy", "", "entropy bonus", help, schedule, 0.001)
+    return replace(setting, folded=True), choice

@@ -141,7 +141,8 @@ def _question_of(run: Run) -> Question:
 
 def target_epsilon(setup: Setup) -> float:
     """An on-policy method with a constant ε heads for the best ε-greedy values; others for Q*."""
-    constant = setup.method.seeks == "followed" and setup.values["exploration"] == "epsilon-greedy"
+    how = setup.values.get("exploration") or setup.values.get("epsilon_schedule")
+    constant = setup.method.seeks == "followed" and how in ("epsilon-greedy", "constant")
     return setup.values["epsilon"] if constant else 0.0
 
 

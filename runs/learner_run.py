@@ -42,6 +42,7 @@ class LearnerRun(Run):
         values = np.full(setup.n_entries, float(setup.values.get("initial_value", 0)))
         self.agent = self._new_agent(values, new_history(setup.world.table))
         self._now, self._moves = plain_record(self.history.progress), np.asarray(self.history.moves)
+        self._loop = setup.method.advance
         self._stale = True
         """Whether an approximator's table has yet to be worked out from its weights."""
         self.steps_at_last_move = NONE
@@ -245,7 +246,7 @@ class LearnerRun(Run):
             self.setup.method.tabulate(self.agent)
 
     def _settings(self) -> Settings:
-        world, values = self.world, self.setup.values
+        world, values = self.world, self.setup.values_at(self.steps)
         limited = values | {"max_steps": values["max_steps"] or LAP}
         return filled(
             Settings(world.table.rewards, world.continuing, 0), self.setup.settings, limited
@@ -286,7 +287,7 @@ class LearnerRun(Run):
 
     def _carry_out(self, job: Job) -> None:
         method = self.setup.method
-        method.advance(job, *self.streams)
+        self._loop(job, *self.streams)
         self.noticed, self.now["noticed"], self._stale = bool(self.now["noticed"]), False, True
         if self.now["diverged"] and not job.cut:
             self.now["diverged"] = False

@@ -32,7 +32,7 @@ class StateInputs:
         if world.n_states * count > (MOST_PIXEL_ENTRIES if pixels else MOST_ENTRIES):
             raise InputError(f"this world is too large for a network on {kind}; try coordinates")
         self.shape = (1, pixels.height, pixels.width) if pixels else (count,)
-        self.active = self._features.index.shape[1]
+        self.active = self._features.number.shape[1]
         """How many inputs can be other than zero at once."""
         self.example = np.zeros((), np.uint32)
         self.actions = len(world.action_names)

@@ -7,9 +7,8 @@ from ..features import ACROSS, FEATURES
 from ..gradients.actor_critic import ACTOR_CRITIC
 from ..gradients.ladder import ADVANTAGE, BATCH_EPISODES, FADE, WEIGHT
 from ..gradients.reinforce import REINFORCE
-from ..gradients.softmax import ENTROPY
 from ..method import Approximator, Neural
-from ..schedules import Schedule, scheduled_setting
+from ..schedules import Schedule, scheduled_entropy, scheduled_epsilon, scheduled_setting
 from ..tabular.n_step_sarsa import N
 from ..tabular.pending import one_pending
 from .agent import advance
@@ -74,9 +73,7 @@ REGRESS = _count("regress", "regression steps", "The gradient steps of a regress
 def _value_methods(rate: Schedule, exploring: Schedule, *inputs: Setting) -> tuple[Neural, Neural]:
     shared = (
         *scheduled_setting("alpha", "α", "learning rate", "Adam's step size.", rate, 0.001),
-        *scheduled_setting(
-            "epsilon", "ε", "exploration", "The chance of a random action.", exploring, 0.1
-        ),
+        *scheduled_epsilon(exploring),
         *(*inputs, WIDTH, BUFFER, BATCH),
     )
     dqn = Neural(
@@ -107,14 +104,17 @@ def _value_methods(rate: Schedule, exploring: Schedule, *inputs: Setting) -> tup
     )
 
 
+SOFTNESS = Schedule(0.05, 0.001, 200_000)
+
+
 def _over_a_network(method: Approximator, rung: Setting, rate: Schedule) -> Neural:
     alpha = scheduled_setting("alpha", "α", "learning rate", "Adam's step size.", rate, 0.003)
     return Neural(
         **{name: getattr(method, name) for name in ("name", "title", "family", "summary")},
         formula=method.formula,
         backup=method.backup,
-        settings=(rung, *alpha, BATCH_EPISODES, FADE, ENTROPY, WIDTH),
-        schedules={"alpha": rate},
+        settings=(rung, *alpha, BATCH_EPISODES, FADE, *scheduled_entropy(SOFTNESS), WIDTH),
+        schedules={"alpha": rate, "entropy": SOFTNESS},
         advance=advance,
         seeks="optimal",
         learns_q=False,
@@ -126,11 +126,11 @@ def _over_a_network(method: Approximator, rung: Setting, rate: Schedule) -> Neur
 
 
 DQN, FITTED_Q = _value_methods(
-    Schedule(0.002, 2_000, 0.0001), Schedule(1.0, 4_000, 0.05), FEATURES, ACROSS
+    Schedule(0.002, 0.0001, 20_000), Schedule(1.0, 0.1, 30_000), FEATURES, ACROSS
 )
 ON_SIMULATORS = (
-    *_value_methods(Schedule(0.002, 10_000, 0.0001), Schedule(1.0, 1_000, 0.01)),
-    _over_a_network(REINFORCE, WEIGHT, Schedule(0.005, 50_000, 0.0005)),
-    _over_a_network(ACTOR_CRITIC, ADVANTAGE, Schedule(0.005, 50_000, 0.0005)),
+    *_value_methods(Schedule(0.002, 0.00005, 100_000), Schedule(1.0, 0.02, 20_000)),
+    _over_a_network(REINFORCE, WEIGHT, Schedule(0.005, 0.0005, 400_000)),
+    _over_a_network(ACTOR_CRITIC, ADVANTAGE, Schedule(0.005, 0.0005, 400_000)),
 )
 """The forms that these methods take on a world with no table."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import conv2d, linear, relu
 from torch.optim.adam import adam
@@ -55,7 +56,7 @@ class Network:
             )
         return x
 
-    def tensor(self, array: Singles) -> Tensor:
+    def tensor(self, array: NDArray) -> Tensor:
         return torch.from_numpy(array).to(self.device)
 
     def write_back(self) -> None:

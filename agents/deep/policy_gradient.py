@@ -70,7 +70,7 @@ class PolicyGradient:
             self.actor.tensor(steps[n].astype(np.float32)) for n in ("weight", "fade")
         )
         entropy = -(log_chances.exp() * log_chances).sum(1)
-        gain = weights * taken + now["entropy"] * weights.abs().mean() * fades * entropy
+        gain = weights * taken + now["entropy"] * fades * entropy
         self.actor.descend(-gain.sum() / (self.unit * self.tally["used_episodes"][0]), now["alpha"])
 
     def train_critic(

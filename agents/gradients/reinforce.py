@@ -10,6 +10,7 @@ from .ladder import WEIGHT, close_episode
 from .softmax import (
     RATE,
     SOFTMAX,
+    SOFTNESS,
     Softmax,
     act,
     gather,
@@ -52,7 +53,7 @@ REINFORCE = Approximator(
     formula="",
     backup="s a s … end",
     settings=(WEIGHT, *SOFTMAX),
-    schedules={"alpha": RATE},
+    schedules={"alpha": RATE, "entropy": SOFTNESS},
     advance=advance,
     seeks="optimal",
     learns_q=False,

@@ -13,12 +13,13 @@ from ...worlds.world import World
 from ..compiled import Records, kernel, span
 from ..features import ACROSS, FEATURES
 from ..linear.weights import Basis, add_features, by_pair, new_basis, shift_sum, weighted_sum
-from ..schedules import FALLING, Schedule, scheduled, scheduled_setting
+from ..schedules import FALLING, Schedule, scheduled, scheduled_entropy, scheduled_setting
 from ..tabular.exploration import Choice, follow_policy
 from ..tabular.tables import Settings, Tables, Transition
 from .ladder import BATCH_EPISODES, FADE, Batch, new_batch, use_batch
 
-RATE = Schedule(start=0.2, halved_after=5_000, floor=0.002)
+RATE = Schedule(0.3, 0.0015, 220_000)
+SOFTNESS = Schedule(0.5, 0.0005, 150_000)
 ACTOR_ALPHA, ACTOR_SCHEDULE = scheduled_setting(
     "alpha", "α", "learning rate", "Adam moves each preference by about this a batch.", RATE, 0.05
 )
@@ -29,16 +30,10 @@ CRITIC_ALPHA = Setting(
     default=0.1,
     folded=True,
 )
-ENTROPY = Setting(
-    name="entropy",
-    label="entropy bonus",
-    help="Keeps the policy from settling too soon. Its unit is the batch's mean absolute weight.",
-    default=0.1,
-    folded=True,
-)
+ENTROPY = scheduled_entropy(SOFTNESS)
 SOFTMAX = (
     *(ACTOR_ALPHA, ACTOR_SCHEDULE, BATCH_EPISODES, FADE),
-    *(CRITIC_ALPHA, ENTROPY, FEATURES, ACROSS),
+    *(CRITIC_ALPHA, *ENTROPY, FEATURES, ACROSS),
 )
 MOMENTUM, MEMORY = 0.9, 0.999
 """Adam's β₁ and β₂."""
@@ -53,12 +48,12 @@ class Softmax(NamedTuple):
     moments: Floats
     """Three arrays like θ: room for a gradient, and Adam's means of it and of its square."""
     batch: Batch
-    rate: Schedule = RATE
     alpha_schedule: int = 0
     batch_episodes: int = 0
     fade: int = 0
     critic_alpha: float = 0.0
     entropy: float = 0.0
+    entropy_schedule: int = 0
     weight: int = 0
     advantage: int = 0
 
@@ -113,7 +108,7 @@ def must_close(agent: Tables[Softmax], settings: Settings) -> bool:
 def train_critic(agent: Tables[Softmax], step: Records, target: float) -> None:
     """Move V(s) and Q(s,a) toward a target."""
     (features, action), critic = agent.memory.basis, agent.memory.critic
-    for column in -1, action[step.pair] + 0:
+    for column in -1, int(action[step.pair]) + 0:
         error = target - weighted_sum(features, step.state, critic, column)
         shift_sum(features, step.state, critic, column, agent.memory.critic_alpha * error)
 
@@ -125,9 +120,11 @@ def train_actor(agent: Tables[Softmax], settings: Settings, rung: int) -> None:
     (features, action), gradient = actor.basis, actor.moments[0]
     use_batch(actor.batch, settings.rewards, rung, settings.gamma, actor.fade)
     steps = actor.batch.used[: actor.batch.tally[0].used_steps]
-    episodes, bonus = actor.batch.tally[0].used_episodes, 0.0
-    for t in range(len(steps)):
-        bonus += actor.entropy * abs(steps[t].weight) / len(steps)
+    episodes, largest = actor.batch.tally[0].used_episodes, 0.0
+    for reward in settings.rewards:
+        largest = max(largest, abs(reward))
+    falling = actor.entropy_schedule == FALLING
+    bonus = largest * (scheduled(SOFTNESS, now.steps) if falling else actor.entropy)
 
     for t in range(len(steps)):
         step = steps[t]
@@ -141,7 +138,7 @@ def train_actor(agent: Tables[Softmax], settings: Settings, rung: int) -> None:
             add_features(features, step.state, gradient, action[pair], slope / episodes)
 
     falling = actor.alpha_schedule == FALLING
-    _adam(actor, scheduled(actor.rate, now.steps) if falling else settings.alpha)
+    _adam(actor, scheduled(RATE, now.steps) if falling else settings.alpha)
     now.updates += 1
 
 

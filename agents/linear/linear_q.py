@@ -6,7 +6,17 @@ from ..compiled import entry_point, kernel
 from ..method import Approximator, one_step, update_formula
 from ..tabular.loop import Job, nothing_to_flush, run_loop
 from ..tabular.tables import Settings, Tables, Transition, best_value
-from .weights import LINEAR_CONTROL, Linear, act, descend, look_up, new_q_weights, tabulate_q
+from .weights import (
+    EXPLORING,
+    LINEAR_CONTROL,
+    RATE,
+    Linear,
+    act,
+    descend,
+    look_up,
+    new_q_weights,
+    tabulate_q,
+)
 
 
 @kernel
@@ -29,6 +39,7 @@ LINEAR_Q = Approximator(
     formula=update_formula("Q(s,a)", one_step("max Q(s′,·)")),
     backup="a s max",
     settings=LINEAR_CONTROL,
+    schedules={"alpha": RATE, "epsilon": EXPLORING},
     advance=advance,
     seeks="optimal",
     build=new_q_weights,

@@ -7,7 +7,17 @@ from ..method import Approximator, one_step, update_formula
 from ..tabular.loop import Job, run_loop
 from ..tabular.pending import count_waiting, hold, release
 from ..tabular.tables import Settings, Tables, Transition
-from .weights import LINEAR_CONTROL, Linear, act, descend, new_q_weights, tabulate_q, weighted_sum
+from .weights import (
+    EXPLORING,
+    LINEAR_CONTROL,
+    RATE,
+    Linear,
+    act,
+    descend,
+    new_q_weights,
+    tabulate_q,
+    weighted_sum,
+)
 
 
 @kernel
@@ -49,6 +59,7 @@ LINEAR_SARSA = Approximator(
     formula=update_formula("Q(s,a)", one_step("Q(s′,a′)")),
     backup="a s a",
     settings=LINEAR_CONTROL,
+    schedules={"alpha": RATE, "epsilon": EXPLORING},
     advance=advance,
     seeks="followed",
     build=new_q_weights,

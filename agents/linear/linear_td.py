@@ -5,14 +5,13 @@ Features, bootstrapping and off-policy steps together can make it diverge, as on
 
 from numpy.random import Generator
 
-from ...worlds.settings import STEP_SIZE, Setting
+from ...worlds.settings import Setting
 from ..compiled import entry_point, kernel, span
-from ..features import ACROSS, FEATURES
-from ..method import INITIAL_VALUE, PAINTED, POLICY, Approximator, one_step, update_formula
+from ..method import PAINTED, POLICY, Approximator, one_step, update_formula
 from ..tabular.exploration import Choice, follow_policy
 from ..tabular.loop import Job, nothing_to_flush, run_loop
 from ..tabular.tables import NONE, Settings, Tables, Transition, latest_note
-from .weights import LINEAR_ALPHA, Linear, descend, new_weights, weighted_sum
+from .weights import LINEAR, RATE, Linear, descend, new_weights, weighted_sum
 
 OFF_POLICY = Setting(
     name="off_policy",
@@ -70,10 +69,8 @@ LINEAR_TD = Approximator(
     summary="Learns a given policy's values as sums of weighted features, on policy or off it.",
     formula=update_formula("V(s)", one_step("V(s′)"), "{alpha|α} × {trace|ρ}"),
     backup="s a s",
-    settings=(
-        *(LINEAR_ALPHA, STEP_SIZE, INITIAL_VALUE, POLICY, PAINTED),
-        *(OFF_POLICY, FEATURES, ACROSS),
-    ),
+    settings=(*LINEAR, POLICY, PAINTED, OFF_POLICY),
+    schedules={"alpha": RATE},
     advance=advance,
     seeks="policy",
     learns_q=False,

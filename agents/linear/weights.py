@@ -1,34 +1,41 @@
 """Values as weighted sums of features (Sutton and Barto, chapters 9 and 10).
 
 The table is only a scratch pad here. A state's entries are worked out from the weights whenever
-they are needed, so that exploring and `move_toward` are the very ones that tabular methods use.
+they are needed, so that exploring and `move_by` are the very ones that tabular methods use.
 """
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
-from ...worlds.settings import ALPHA, EPSILON
 from ...worlds.table import Floats, Indices
 from ...worlds.world import World
 from ..compiled import kernel, span
 from ..features import ACROSS, FEATURES, Features, features_of
-from ..tabular.exploration import CONTROL, Choice, explore
+from ..method import INITIAL_VALUE
+from ..schedules import FALLING, Schedule, scheduled, scheduled_epsilon, scheduled_setting
+from ..tabular.exploration import Choice, epsilon_greedy
 from ..tabular.pending import Pending, new_pending
-from ..tabular.tables import NONE, Settings, Tables, Transition, move_toward, step_size
+from ..tabular.tables import NONE, Settings, Tables, Transition, move_by
 
 LARGEST_VALUE = 1e18
 """Far beyond what any rewards add up to, so only divergence gets here."""
 
-LINEAR_ALPHA = replace(
-    ALPHA, help="How far an update moves the estimate toward its target.", private=True
+RATE, EXPLORING = Schedule(0.5, 0.002, 200_000), Schedule(1.0, 0.03, 250_000)
+LINEAR = (
+    *scheduled_setting(
+        "alpha",
+        "α",
+        "learning rate",
+        "How far an update moves a value toward its target.",
+        RATE,
+        0.1,
+    ),
+    *(INITIAL_VALUE, FEATURES, ACROSS),
 )
-LINEAR_EPSILON = replace(EPSILON, private=True)
-_OWN = {ALPHA: LINEAR_ALPHA, EPSILON: LINEAR_EPSILON}
-LINEAR_CONTROL = (*(_OWN.get(setting, setting) for setting in CONTROL), FEATURES, ACROSS)
+LINEAR_CONTROL = (*LINEAR, *scheduled_epsilon(EXPLORING))
 
 
 class Basis(NamedTuple):
@@ -45,6 +52,8 @@ class Linear(NamedTuple):
     """Features × actions or, for V, one column."""
     pending: Pending
     off_policy: float = 0.0
+    alpha_schedule: int = 0
+    epsilon_schedule: int = 0
 
 
 def new_basis(world: World, settings: Mapping[str, Any]) -> Basis:
@@ -78,8 +87,8 @@ def tabulate_q(agent: Tables[Linear]) -> None:
 def weighted_sum(features: Features, state: int, weights: Floats, column: int) -> float:
     """w · x(state)"""
     total = 0.0
-    for n in range(features.index.shape[1]):
-        total += weights[features.index[state, n], column] * features.value[state, n]
+    for n in range(features.number.shape[1]):
+        total += weights[features.number[state, n], column] * features.value[state, n]
     return total
 
 
@@ -88,15 +97,15 @@ def add_features(
     features: Features, state: int, weights: Floats, column: int, amount: float
 ) -> None:
     """w += amount × x(state)"""
-    for n in range(features.index.shape[1]):
-        weights[features.index[state, n], column] += amount * features.value[state, n]
+    for n in range(features.number.shape[1]):
+        weights[features.number[state, n], column] += amount * features.value[state, n]
 
 
 @kernel
 def shift_sum(features: Features, state: int, weights: Floats, column: int, change: float) -> None:
     """Change w · x(state) by so much. Dividing by ‖x‖² gives α one meaning for all features."""
     square = 0.0
-    for n in range(features.index.shape[1]):
+    for n in range(features.number.shape[1]):
         square += features.value[state, n] ** 2
     if square > 0:
         add_features(features, state, weights, column, change / square)
@@ -114,7 +123,9 @@ def look_up(agent: Tables[Linear], state: int) -> None:
 @kernel
 def act(agent: Tables[Linear], settings: Settings, state: int, rng: Generator) -> Choice:
     look_up(agent, state)
-    return explore(agent, settings, state, rng)
+    falling = agent.memory.epsilon_schedule == FALLING
+    epsilon = scheduled(EXPLORING, agent.history.progress[0].steps) if falling else settings.epsilon
+    return epsilon_greedy(agent, epsilon, state, rng)
 
 
 @kernel
@@ -134,7 +145,7 @@ def descend(
     if max(abs(agent.values[entry]), abs(bootstrap)) > LARGEST_VALUE:
         agent.history.progress[0].diverged = True
         return
-    error = move_toward(agent, settings, step, entry, bootstrap, next_entry, ratio)
-    shift_sum(
-        features, step.state, weights, column, step_size(agent, settings, entry) * ratio * error
-    )
+    falling = agent.memory.alpha_schedule == FALLING
+    alpha = scheduled(RATE, agent.history.progress[0].steps) if falling else settings.alpha
+    error = move_by(agent, alpha, settings.gamma, step, entry, bootstrap, next_entry, ratio, True)
+    shift_sum(features, step.state, weights, column, alpha * ratio * error)

@@ -64,7 +64,7 @@ class Choice(NamedTuple):
 @kernel
 def explore(agent: Tables, settings: Settings, state: int, rng: Generator) -> Choice:
     if settings.exploration <= DECAYING:
-        return _epsilon_greedy(agent, _epsilon_now(agent, settings), state, rng)
+        return epsilon_greedy(agent, _epsilon_now(agent, settings), state, rng)
     _weigh_actions(agent, settings, state)
     pair = follow_policy(agent, settings, state, rng).pair
     return Choice(pair, agent.values[pair] < best_value(agent, state))
@@ -72,7 +72,7 @@ def explore(agent: Tables, settings: Settings, state: int, rng: Generator) -> Ch
 
 @kernel
 def greedily(agent: Tables, state: int, rng: Generator) -> int:
-    return _epsilon_greedy(agent, 0.0, state, rng).pair
+    return epsilon_greedy(agent, 0.0, state, rng).pair
 
 
 @kernel
@@ -108,7 +108,7 @@ def weigh_all_actions(agent: Tables, settings: Settings) -> None:
 
 
 @kernel
-def _epsilon_greedy(agent: Tables, epsilon: float, state: int, rng: Generator) -> Choice:
+def epsilon_greedy(agent: Tables, epsilon: float, state: int, rng: Generator) -> Choice:
     """Any action with chance ε, and otherwise a best one."""
     q = agent.values
     first, stop = span(agent.first_pair, state)

@@ -25,7 +25,9 @@ def sample_outcome(world: OutcomeTable, pair: int, rng: Generator) -> int:
         return first
     draw = rng.random()
     if count > 17:
-        return first + np.searchsorted(world.cumulative[sums : sums + count - 1], draw, "right")
+        return first + int(
+            np.searchsorted(world.cumulative[sums : sums + count - 1], draw, "right")
+        )
     outcome = first
     for earlier in range(sums, sums + count - 1):  # with no branch to guess, this beats a search
         outcome += world.cumulative[earlier] <= draw
@@ -37,7 +39,7 @@ def way_taken(world: OutcomeTable, state: int, outcome: int) -> int:
     """Where every state moves alike, the first one's entries serve, and stay in the cache."""
     count = len(world.cumulative)
     alike = count < len(world.next_state)
-    return world.moved[outcome - alike * count * world.first_pair[state]]
+    return world.moved[outcome - alike * count * int(world.first_pair[state])] + 0
 
 
 @kernel

@@ -97,7 +97,23 @@ def move_toward(
 ) -> float:
     """Move one entry of the table by α toward r + γ × bootstrap. Returns the error, δ."""
     agent.counts[entry] += 1
-    alpha, old = step_size(agent, settings, entry), agent.values[entry]
+    alpha = step_size(agent, settings, entry)
+    return move_by(agent, alpha, settings.gamma, step, entry, bootstrap, next_entry, trace, noted)
+
+
+@kernel
+def move_by(
+    agent: Tables,
+    alpha: float,
+    gamma: float,
+    step: Transition,
+    entry: int,
+    bootstrap: float,
+    next_entry: int,
+    trace: float,
+    noted: bool,
+) -> float:
+    old = agent.values[entry]
     error = step.reward + step.discount * bootstrap - old
     agent.values[entry] = old + alpha * trace * error
 
@@ -107,7 +123,7 @@ def move_toward(
         note.entry, note.old, note.new = entry, old, agent.values[entry]
         note.entered, note.reward, note.discount = step.entered, step.reward, step.discount
         note.next_state, note.next_entry, note.bootstrap = step.next_state, next_entry, bootstrap
-        note.alpha, note.gamma = alpha, settings.gamma
+        note.alpha, note.gamma = alpha, gamma
     return error
 
 

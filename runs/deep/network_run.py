@@ -131,7 +131,9 @@ class NetworkRun(StepwiseRun):
         return self.simulator.observation if self.simulator else np.asarray(self.now["state"])
 
     def _settings_now(self) -> dict[str, Any]:
-        return self.setup.values_at(self.steps) | {"rewards": self.world.table.rewards}
+        now = self.setup.values_at(self.steps)
+        now["rewards"] = self.world.table.rewards
+        return now
 
     def _choose(self) -> tuple[int, bool]:
         assert self._agent

@@ -19,7 +19,7 @@ def linear_figures(run: LearnerRun, look: Look) -> list[Figure]:
     features, state = run.agent.memory.basis.features, state_in_focus(run, look)
     strongest = np.argsort(-np.abs(features.value[state]), kind="stable")
     strongest = np.sort(strongest[features.value[state, strongest] != 0][:MOST_BARS])
-    active, count = features.index[state, strongest], np.count_nonzero(features.value[state])
+    active, count = features.number[state, strongest], np.count_nonzero(features.value[state])
     own = Figure(
         "bars",
         f"Features of {run.world.state_name(state)}",
@@ -32,7 +32,7 @@ def linear_figures(run: LearnerRun, look: Look) -> list[Figure]:
 
 def kinship(features: Features, state: int) -> np.ndarray:
     """By state: how far its value moves when an update moves this one's by 1."""
-    own = np.bincount(features.index[state], features.value[state], len(features.level))
+    own = np.bincount(features.number[state], features.value[state], len(features.level))
     return features.matrix @ own / (own @ own or 1)
 
 
