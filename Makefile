@@ -1,7 +1,10 @@
 # Each target does its own set-up, so any of them works on a fresh clone.
 PYTHON ?= python3
+# Empty, torch comes from wherever pip is set to look.
+TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+INSTALL := $(PIP) --editable
 
 .PHONY: run test lint benchmarks pins browser
 
@@ -9,7 +12,7 @@ run: .venv/run.stamp
 	$(BIN)/bellmap serve $(ARGS)
 
 test: browser
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 2 $(ARGS)
 
 benchmarks: browser
 	$(BIN)/python -m benchmarks $(ARGS)
@@ -35,12 +38,18 @@ browser: .venv/dev.stamp
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
-.venv/run.stamp: pyproject.toml constraints.txt | $(BIN)/python
+# On Linux, PyPI's torch comes with gigabytes of CUDA, so the CPU build is tried first.
+.venv/torch.stamp: constraints.txt | $(BIN)/python
+	@[ "$$(uname)" != Linux ] || [ -z "$(TORCH_INDEX)" ] \
+		|| $(PIP) --no-deps --retries 0 --timeout 10 --index-url $(TORCH_INDEX) torch || true
+	@touch $@
+
+.venv/run.stamp: pyproject.toml .venv/torch.stamp
 	@echo "Installing bellmap's libraries into .venv"
 	$(INSTALL) .
 	@touch $@
 
-.venv/dev.stamp: pyproject.toml constraints.txt | $(BIN)/python
+.venv/dev.stamp: pyproject.toml .venv/torch.stamp
 	$(INSTALL) '.[dev]'
 	@touch $@ .venv/run.stamp
 

@@ -8,12 +8,14 @@ from bellmap.runs.starting import compile_method, compile_solver
 
 from . import (
     comparing,
+    defaults,
     delay,
     editing,
     large,
     learners,
     learning,
     memory,
+    networks,
     playing,
     rewinding,
     solving,
@@ -31,6 +33,8 @@ TOPICS = {
     "rewinding": rewinding.measure,
     "editing": editing.measure,
     "comparing": comparing.measure,
+    "networks": networks.measure,
+    "defaults": defaults.measure,
     "large": large.measure,
     "starting": starting.measure,
     "memory": memory.measure,

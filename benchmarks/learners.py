@@ -6,9 +6,10 @@ from functools import partial
 
 import numpy as np
 
-from bellmap.agents.method import Learner
+from bellmap.agents.method import Learner, Neural
 from bellmap.agents.registry import METHODS
 from bellmap.agents.tabular.traces import LAMBDA
+from bellmap.runs.edits import SetValue
 from bellmap.runs.run import Stretch
 from bellmap.runs.setup import Setup
 from bellmap.runs.slices import Slicer
@@ -28,7 +29,14 @@ TRACE_TARGET = Target("≤", 2)
 """The large table has 100 times the entries, so a cost that went by its size would show."""
 TRACE_SAMPLES = 2000
 
-LEARNERS = {name: method for name, method in METHODS.items() if isinstance(method, Learner)}
+SPARSE_TARGET = Target("≥", 3e6)
+
+LEARNERS = {
+    name: method
+    for name, method in METHODS.items()
+    if isinstance(method, Learner) and not isinstance(method, Neural)
+}
+LINEAR = [name for name in LEARNERS if name.startswith("linear-")]
 
 
 def measure(scale: float) -> Iterator[Row]:
@@ -37,10 +45,16 @@ def measure(scale: float) -> Iterator[Row]:
         with random_world(side) as path:
             world = load_world(path)
         setups = {name: Setup.of(world, method) for name, method in LEARNERS.items()}
+        for name in LINEAR:
+            tiles = [SetValue("features", "tiles")]
+            setups[f"{name}` on `tiles"] = Setup.of(world, LEARNERS[name], tiles)
         contenders = {name: partial(_rate, setup) for name, setup in setups.items()}
         rates = medians(contenders, SECONDS * scale, rounds=max(1, round(ROUNDS * scale)))
         yardstick = Peer("Q-learning", rates.pop("q-learning"))
         for name, rate in rates.items():
+            if name.startswith("linear-"):
+                yield Figure(f"`{name}`, {side}×{side}", rate, "steps/s", SPARSE_TARGET)
+                continue
             target = ONE_STEP_TARGET if name in ONE_STEP else None
             yield Figure(f"`{name}`, {side}×{side}", rate, "steps/s", target, yardstick)
             if LAMBDA in LEARNERS[name].settings:

@@ -44,9 +44,9 @@ class Tab:
 
 
 @contextmanager
-def open_tab(world: Path) -> Iterator[Tab]:
+def open_tab(world: Path | str, *options: str) -> Iterator[Tab]:
     """A tab on this world, paused, and done with all that it loads once."""
-    with chromium() as browser, running_server(world) as server:
+    with chromium() as browser, running_server(world, *options) as server:
         tab = Tab(blank_page(browser), server)
         tab.probe("playFlatOut")
         tab.page.wait_for_selector(".js-plotly-plot", state="attached")

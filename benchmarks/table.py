@@ -44,7 +44,7 @@ class Figure:
             ratio = f"{_rounded(self.value / self.peer.value)}×"
         if self.target:
             unit = "×" if self.peer else f" {self.unit}"
-            target = f"{self.target.relation} {self.target.bound:g}{unit}"
+            target = f"{self.target.relation} {_rounded(self.target.bound)}{unit}"
         value = f"{_rounded(self.value)} {self.unit}"
         return _line(self.measure, value, peer, ratio, target, met=self.met)
 
