@@ -1,0 +1,44 @@
+"""With no setting given, every approximator learns small worlds of any scale of reward."""
+
+import pytest
+from builders import grid
+
+import bellmap
+
+CELLS = """[cells]
+G = {{ reward = {0}, end = true }}
+P = {{ reward = -{0}, end = true }}
+g = {{ reward = {1}, end = true }}
+"""
+WORLDS = {
+    "slippery": "slippery",
+    "russell-norvig": "russell-norvig",
+    "a small prize nearby": grid("S g . ./. # P ./. . . G", CELLS.format(100, 20), slip=0.1),
+    "tiny rewards": grid(
+        ". . . G/. # # P/S . . .", CELLS.format(0.01, 0), step_reward=-0.0005, gamma=0.99
+    ),
+}
+QUICK = ["linear-q", "linear-sarsa", "reinforce", "actor-critic"]
+
+
+def shortfall(world, agent, steps):
+    best = bellmap.solve(world).start_value
+    return (best - bellmap.train(world, agent, steps=steps).greedy_value) / abs(best)
+
+
+@pytest.mark.parametrize("agent", QUICK)
+@pytest.mark.parametrize("world", [*WORLDS, "cat", "two-by-two", "frozen-lake", "teleport"])
+def test_a_compiled_agent_gets_85_percent_in_200_000_steps(world, agent):
+    assert shortfall(WORLDS.get(world, world), agent, 200_000) <= 0.15
+
+
+@pytest.mark.parametrize("agent", ["dqn", "fitted-q"])
+@pytest.mark.parametrize("world", ["slippery", "a small prize nearby"])
+def test_a_network_gets_85_percent_in_20_000_steps(world, agent):
+    assert shortfall(WORLDS[world], agent, 20_000) <= 0.15
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_reinforce_finds_the_short_corridors_best_chance(seed):
+    trained = bellmap.train("short-corridor", "reinforce", episodes=20_000, seed=seed)
+    assert trained.policy[0, trained.actions.index("right")] == pytest.approx(0.586, abs=0.025)
