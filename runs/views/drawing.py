@@ -40,6 +40,8 @@ class Drawing:
     actions: tuple[ActionNode, ...]
     edges: tuple[Edge, ...]
     """A move's `moved` is an index into these."""
+    circuit: bool = False
+    """Whether each action's edges are drawn once for all states. The page then places the nodes."""
 
     def without_model(self) -> "Drawing":
         """Without the edges, and without the places, which follow from them."""
@@ -50,12 +52,28 @@ class Drawing:
 def picture_of(world: Graph) -> Picture:
     """The picture that the world asks for, if it fits; otherwise the one that fits best."""
     edges, table = len(world.rewards), world.table
+    if world.picture != "chart" and _is_circuit(world):
+        return "graph"
     if world.picture == "chart" or edges > (4 if world.picture else 1) * MOST_EDGES:
         return "chart"
     one_choice = world.playable.sum() == 1 and table.ends.all()
     if world.picture != "graph" and one_choice and table.n_pairs <= MOST_ARMS:
         return "arms"
     return "graph" if world.n_states <= (4 if world.picture else 1) * MOST_NODES else "chart"
+
+
+def _is_circuit(world: Graph) -> bool:
+    """Too many edges to draw, but only because two actions each do the same from every state."""
+    rows, states, edges = world.transitions, world.n_states, len(world.rewards)
+    if not (
+        1 < states <= MOST_NODES and MOST_EDGES < edges <= 2 * states**2 and edges % states == 0
+    ):
+        return False
+    if world.table.n_pairs != 2 * states or not world.playable.all() or world.table.ends.any():
+        return False
+    columns = rows.action, rows.next_state, rows.probability, world.rewards, rows.noise
+    by_state = np.column_stack(columns).reshape(states, -1)
+    return len(np.unique(rows.action)) == 2 and bool((by_state == by_state[0]).all())
 
 
 def draw_graph(world: Graph, picture: Picture) -> Drawing:
@@ -72,7 +90,8 @@ def draw_graph(world: Graph, picture: Picture) -> Drawing:
 
     nodes = n_states + len(ending)
     places = ((0.5, 0.5),) * (nodes + len(legal))
-    if picture == "graph":
+    circuit = _is_circuit(world)
+    if picture == "graph" and not circuit:
         choices = tuple(
             _choice(state, targets[own], rows.probability[own])
             for (_, state, _, _), own in zip(legal, outcomes, strict=True)
@@ -92,7 +111,7 @@ def draw_graph(world: Graph, picture: Picture) -> Drawing:
         for action, own in zip(actions, outcomes, strict=True)
         for row in own
     )
-    return Drawing(places[:n_states], actions, edges)
+    return Drawing(places[:n_states], actions, edges, circuit)
 
 
 def _choice(state: int, targets: np.ndarray, chances: np.ndarray) -> Choice:

@@ -7,6 +7,7 @@ from typing import Any, cast
 import numpy as np
 
 from ...agents.method import Learner, Neural, Planner
+from ...agents.registry import METHODS
 from ...worlds.errors import counted
 from ...worlds.simulated import BINS
 from ..examiner import target_epsilon
@@ -16,6 +17,7 @@ from ..look import Look, own_panel
 from ..planner_run import PlannerRun
 from ..run import Run
 from ..session import Session
+from ..setup import unfit
 from ..starting import is_ready
 from .arithmetic import learner_working, trail_of
 from .backups import Backup, planner_working
@@ -33,6 +35,7 @@ from .working import Working
 MOST_CHOICES = 200
 FASTEST_TO_WATCH = 100
 """Steps a second."""
+NEW_RUN = " Changing it begins a new run."
 
 Arrays = dict[str, np.ndarray]
 
@@ -90,6 +93,8 @@ class View:
     past: Past
     world: Scenery
     agent: AgentView
+    unfit: list[str]
+    """The agents that cannot run on this world."""
     settings: dict[str, Any]
     """Those that apply."""
     look: Look
@@ -168,6 +173,7 @@ def _describe_lane(session: Session, lane: Lane) -> tuple[View, Arrays]:
         past=past_of(session, lane),
         world=scenery,
         agent=_agent(run),
+        unfit=[name for name, each in METHODS.items() if unfit(each, run.world)],
         settings={
             s.name: values[s.name]
             for s in setup.settings
@@ -224,7 +230,9 @@ def _agent(run: Run) -> AgentView:
         approximates=own_panel(setup) == "inside",
         neural=isinstance(method, Neural),
         controls={
-            s.name: Control(s.help, s.reach or s.high, not setup.applies(s))
+            s.name: Control(
+                s.help + NEW_RUN * (not s.live), s.reach or s.high, not setup.applies(s)
+            )
             for s in method.settings
             if s.private
         },

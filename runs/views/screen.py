@@ -53,6 +53,8 @@ class Screen:
     """What the bars show: Q, or π."""
     bars: list[Bar]
     map: Map | None
+    shape: float
+    """The picture's width over its height; 0 if there is none."""
 
 
 class _Mapped(NamedTuple):
@@ -94,7 +96,9 @@ def screen_of(
         )
         for pair in table.pairs(state)
     ]
-    arrays = {"png": np.frombuffer(_picture(run, state, racing), np.uint8)}
+    png = _picture(run, state, racing)
+    width, height = Image.open(io.BytesIO(png)).size if png else (0, 1)
+    arrays: dict[str, np.ndarray] = {"png": np.frombuffer(png, np.uint8)}
     mapped = _map(run, look, learned, exact, state)
     if mapped:
         arrays["map_field"] = mapped.field.astype(np.float32)
@@ -102,7 +106,8 @@ def screen_of(
         arrays |= _sampled(run)
     sizes = np.abs(mapped.field if mapped else np.array([bar.value for bar in bars]))
     scale = round_up(float(sizes.max(initial=0, where=np.isfinite(sizes))))
-    return Screen("π" if samples else "Q", bars, mapped and mapped.map), arrays, scale
+    screen = Screen("π" if samples else "Q", bars, mapped and mapped.map, width / height)
+    return screen, arrays, scale
 
 
 def _picture(run: Run, state: int, racing: bool) -> bytes:

@@ -40,6 +40,8 @@ class Figure:
     """Of a map, whose values go row by row."""
     marked: list[int] = field(default_factory=list)
     """The rows of bars, or the cells of each map, that are in use."""
+    logarithmic: bool = False
+    """Of bars: the first series has them on a log scale, and the others have only numbers."""
 
 
 def state_in_focus(run: Run, look: Look) -> int:

@@ -56,7 +56,7 @@ def gradient_working(run: LearnerRun, batch: Batch, withheld: bool) -> tuple[lis
     read = [Entry(int(step["next_state"]))] if rung == TD and not step["ends"] else []
     moved = ""
     if not (withheld or run.setup.simulated):
-        now = run.policy(run.learned())[step["pair"]]
+        now = float(run.policy(run.learned())[step["pair"]])
         moved = f" π(a|s): {number(round(step['chance'], 3))} → {number(round(now, 3))}."
     aside = f"The strongest push of the last batch, in Σ A ∇log π(a|s).{moved} {gathering}."
     return [Update("A", argument, written, read, None, terms)], aside
@@ -91,9 +91,10 @@ def _episodes(run: LearnerRun, batch: Batch) -> Figure:
     for episode in episodes[:MOST_EPISODES]:
         shown = episode[:: -(-len(episode) // MOST_STEPS)]
         pushes = Series.of("", shown["weight"]).values
+        total = episode["to_go"][0]
         labels = [_entry(run, pair)[1] for pair in shown["pair"].tolist()]
-        rows.append(Series(f"G {number(episode['to_go'][0])}", pushes, labels))
-    note = "Each step's weight makes its action likelier (up) or rarer (down)."
+        rows.append(Series(f"G = {number(float(f'{total:.3g}'))}", pushes, labels))
+    note = "Up makes a step's action likelier; down, rarer."
     if any(len(episode) > MOST_STEPS for episode in episodes[:MOST_EPISODES]):
         note += " Long episodes are sampled."
     title = f"The last batch: {counted(len(episodes), 'episode')}"
@@ -115,4 +116,5 @@ def _ladder(run: LearnerRun, batch: Batch) -> Figure:
         return Figure("bars", title, "A variance takes two whole episodes.")
     series = [Series.of("variance", scores[0]), Series.of("bias²", scores[1])]
     note = f"On the same {episodes} episodes {how}"
-    return Figure("bars", title, note, series, list(TITLES), marked=[_chosen_rung(run)])
+    chosen = [_chosen_rung(run)]
+    return Figure("bars", title, note, series, list(TITLES), marked=chosen, logarithmic=True)

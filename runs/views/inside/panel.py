@@ -64,6 +64,8 @@ def spill_aside(run: LearnerRun, note: np.void, withheld: bool) -> str:
     others = np.count_nonzero(np.abs(_kin(run, state)[run.world.open]) > FAINTEST) - 1
     change = "that change" if withheld else number(note["new"] - note["old"], True)
     spill = f"also moves {counted(others, 'other state')}" if others > 0 else "moves no other state"
+    if note["new"] == note["old"] and others > 0 and not withheld:
+        spill = f"would also move {counted(others, 'other state')}, were it not 0"
     known = run.world.n_states <= MOST_STATES_FOR_KIN
     return f"To get there, w ← w + {change} × x(s) / ‖x(s)‖²" + f", which {spill}" * known + "."
 
