@@ -1,10 +1,11 @@
 """What is too big or too slow for the socket: worlds coming in, going out, and in miniature."""
 
 import re
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import cache
 from itertools import islice
-from threading import Event
+from threading import Event, Lock
 from typing import Any
 from urllib.parse import quote
 from weakref import WeakKeyDictionary
@@ -18,12 +19,12 @@ from ..runs.session import Session
 from ..runs.setup import Setup, fitting
 from ..runs.views.drawing import picture_of
 from ..runs.views.frame import describe
-from ..worlds.catalog import catalog_world
 from ..worlds.errors import InputError
 from ..worlds.formats.gym_table import gym_world
 from ..worlds.formats.importing import MAX_FILE_BYTES, import_world
 from ..worlds.formats.writing import world_toml
 from ..worlds.graph import Graph
+from ..worlds.loading import SIMULATIONS, listed_world
 from ..worlds.world import World
 from .protocol import encode_frame
 from .sessions import Sessions
@@ -31,6 +32,8 @@ from .sessions import Sessions
 BINARY = "application/octet-stream"
 MOST_ROWS_TO_EDIT = 1_000
 SECONDS_TO_AWAIT_THE_ANSWER = 1.0
+
+_simulating = Lock()
 
 
 def file_routes(sessions: Sessions) -> APIRouter:
@@ -118,7 +121,9 @@ def _world_in_sight(session: Session) -> World:
 
 @cache
 def _catalog_picture(name: str) -> bytes:
-    return _picture(catalog_world(name))
+    # Two threads that import Gymnasium at once can each see half of it.
+    with _simulating if name in SIMULATIONS else nullcontext():
+        return _picture(listed_world(name))
 
 
 def _picture(world: World) -> bytes:

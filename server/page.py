@@ -1,6 +1,7 @@
 """Renders the page. Its menus and controls come from the catalog and the settings."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 from jinja2 import Environment, FileSystemLoader
 
@@ -8,10 +9,11 @@ from ..agents.registry import METHODS
 from ..runs.playback import SPEEDS
 from ..runs.setup import all_settings
 from ..worlds.catalog import CATALOG, catalog_world
+from ..worlds.formats.gym_simulated import KNOWN
 from ..worlds.grid import CELL_REWARD
+from ..worlds.loading import SIMULATIONS
 from ..worlds.settings import Setting
 from ..worlds.terrain import MAX_SIDE
-from ..worlds.world import World
 
 GROUPS = {
     "First steps": ("cat", "two-by-two", "bandit", "mdp-game", "slippery"),
@@ -24,7 +26,7 @@ GROUPS = {
         "blocking-maze",
         "shortcut-maze",
     ),
-    "Features and networks": ("four-rooms", "baird", "short-corridor", "catch"),
+    "Features and networks": ("four-rooms", "baird", "short-corridor", "catch", *SIMULATIONS),
 }
 """The picker's columns. A world that none of them lists goes under "More"."""
 RIVALS = {
@@ -35,6 +37,25 @@ RIVALS = {
     "random-walk": ("td0", "mc-prediction"),
 }
 """The agents that a world is famous for telling apart. From either, the other is one click."""
+CHOICE_WORDS = {
+    "over": {"v": "V", "q": "Q"},
+    "exploration": {"epsilon-greedy": "ε-greedy", "ucb": "UCB"},
+    "features": {"tiles": "coarse tiles", "radial": "radial bases", "own": "the world's own"},
+    "weight": {
+        "return": "whole return",
+        "to-go": "reward to go",
+        "constant": "to go − a constant",
+        "learned": "to go − learned V",
+    },
+    "advantage": {"q-v": "Q − V", "td": "TD error"},
+}
+"""By setting: the choices that a menu words differently from `--set`."""
+LEADING_ROWS = ("alpha", "gamma", "epsilon", "temperature", "confidence", "weight", "advantage")
+
+
+class Card(NamedTuple):
+    name: str
+    teaches: str
 
 
 def render_template(name: str, **values: object) -> str:
@@ -54,6 +75,8 @@ def render_page() -> str:
         max_side=MAX_SIDE,
         methods=METHODS.values(),
         settings=_rows(),
+        choice_words=CHOICE_WORDS,
+        scheduled={name for method in METHODS.values() for name in method.schedules},
         cell_reward=CELL_REWARD,
         speeds=SPEEDS,
     )
@@ -64,14 +87,21 @@ def _rows() -> list[Setting]:
     first: dict[str, Setting] = {}
     for setting in all_settings():
         first.setdefault(setting.name, setting)
-    return [setting for name, setting in first.items() if "." not in name]
+    names = dict.fromkeys([*LEADING_ROWS, *first])
+    return [first[name] for name in names if "." not in name]
 
 
-def _world_groups() -> dict[str, dict[str, World]]:
+def _world_groups() -> dict[str, dict[str, Card]]:
     others = [name for name in CATALOG if not any(name in names for names in GROUPS.values())]
     groups = {**GROUPS, "More": others}
     return {
-        title: {name: catalog_world(name) for name in names}
-        for title, names in groups.items()
-        if names
+        title: {name: _card(name) for name in names} for title, names in groups.items() if names
     }
+
+
+def _card(name: str) -> Card:
+    if name in SIMULATIONS:  # making one would keep the server's start waiting for Gymnasium
+        id = name.removeprefix("gym:")
+        return Card(id, KNOWN[id.partition("-")[0]]["teaches"])
+    world = catalog_world(name)
+    return Card(world.name, world.teaches)

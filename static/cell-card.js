@@ -80,7 +80,8 @@ export class CellCard extends HTMLElement {
     if (!cell || cell.state !== this.state) return;
     setShown(this, true);
     this.#describe(frame, cell);
-    this.#moveBeside(picture, cell.state, room);
+    if (frame.kin && frame.kin.length > 2) this.#moveAway(picture, cell.state, room);
+    else this.#moveBeside(picture, cell.state, room);
   }
 
   /** @param {Frame} frame @param {Inspection} cell */
@@ -121,6 +122,16 @@ export class CellCard extends HTMLElement {
     setText(find(this, "form label span", HTMLElement), `Reward on ${settings.paid_on}`);
     this.#reward.show(frame, cell.reward);
     this.#input.placeholder = String(settings.step_reward);
+  }
+
+  /** To the furthest corner, clear of the states that share this one's features. @param {Picture} picture @param {number} state @param {{width: number, height: number}} room */
+  #moveAway(picture, state, { width, height }) {
+    const [x, y] = picture.at(state);
+    if (height < 2 * this.offsetHeight && width < 2 * this.offsetWidth)
+      return this.#moveBeside(picture, state, { width, height });
+    const left = x < width / 2 ? Math.max(0, width - this.offsetWidth) : 0;
+    const top = y < height / 2 + 1 ? Math.max(0, height - this.offsetHeight) : 0;
+    this.style.translate = `${Math.round(left)}px ${Math.round(top)}px`;
   }
 
   /** @param {Picture} picture @param {number} state @param {{width: number, height: number}} room */

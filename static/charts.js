@@ -6,7 +6,8 @@ import { colours, laneColour } from "./palette.js";
 /**
  * @import {Frame} from "./protocol.js"
  * @typedef {{data: object[], layout: object}} Figure
- * @typedef {{title?: (frame: Frame) => string[], latest: (frame: Frame) => string, figure: (frame: Frame, rem: number) => Figure}} Chart
+ * @typedef {{title: (frame: Frame) => string[], exact?: boolean, latest: (frame: Frame) => string, figure: (frame: Frame, rem: number) => Figure}} Chart
+ *   one that is `exact` needs the exact answer
  */
 
 /** @type {Record<string, Chart>} */
@@ -26,6 +27,8 @@ export const CHARTS = {
     figure: (frame, rem) => (frame.agent.plans ? contraction : returns)(frame, rem),
   },
   greedy: {
+    exact: true,
+    title: (frame) => [frame.agent.samples ? "Policy's value" : "Greedy value", unitOf(frame)],
     latest({ checks, solving, look }) {
       if (look.blind) return "hidden";
       const [value, best] = [2, 3].map((n) => rowOf(checks, n, 4).at(-1) ?? Number.NaN);
@@ -64,6 +67,8 @@ export const CHARTS = {
     },
   },
   distance: {
+    exact: true,
+    title: (frame) => ["Distance from exact", unitOf(frame)],
     latest: ({ checks, solving, look }) =>
       look.blind
         ? "hidden"
@@ -78,10 +83,17 @@ export const CHARTS = {
         frame.steps,
         [-0.04 * top, 1.1 * top],
         rem,
+        // Past the trillions, Plotly's own labels outgrow the margin.
+        { tickformat: top > 1e14 ? ".1~e" : "", labelalias: { "0e+0": "0" } },
       );
     },
   },
 };
+
+/** @param {Frame} frame */
+function unitOf({ agent }) {
+  return agent.plans ? "backup" : "step";
+}
 
 /** @param {Frame} frame @param {number} rem */
 function returns(frame, rem) {

@@ -1,7 +1,7 @@
 /** Keeps the curves drawn. Plotly is slow, so it loads late and draws one chart at a time. */
 
 import { CHARTS } from "./charts.js";
-import { find, setText } from "./dom.js";
+import { find, setShown, setText } from "./dom.js";
 import { onFrame } from "./link.js";
 import { onThemeChange } from "./palette.js";
 
@@ -16,6 +16,7 @@ const PAUSED_GAP_MS = 30;
 export class CurvePanel extends HTMLElement {
   #charts = [...this.querySelectorAll("figure")].map((figure) => ({
     ...CHARTS[figure.dataset.curve ?? ""],
+    whole: figure,
     name: find(figure, ".name", HTMLElement),
     axis: find(figure, ".axis", HTMLElement),
     readout: find(figure, "b", HTMLElement),
@@ -38,10 +39,8 @@ export class CurvePanel extends HTMLElement {
       this.#frame = frame;
       const readouts = this.#charts.map((chart) => chart.latest(frame));
       for (const [n, chart] of this.#charts.entries()) {
-        const [name, axis] = chart.title?.(frame) ?? [
-          chart.name.textContent,
-          frame.agent.plans ? "backup" : "step",
-        ];
+        const [name, axis] = chart.title(frame);
+        setShown(chart.whole, !(chart.exact && frame.world.simulated));
         setText(chart.name, name);
         setText(chart.axis, axis);
         setText(chart.readout, readouts[n]);
@@ -73,7 +72,9 @@ export class CurvePanel extends HTMLElement {
   }
 
   #outdate() {
-    for (const chart of this.#charts) this.#stale.add(chart);
+    for (const chart of this.#charts)
+      if (chart.whole.hidden) this.#stale.delete(chart);
+      else this.#stale.add(chart);
     this.#plan();
   }
 

@@ -3,7 +3,7 @@
 import { beginStroke } from "./brushes.js";
 import { findButton } from "./dom.js";
 import { send } from "./link.js";
-import { stateName } from "./protocol.js";
+import { HEADINGS, stateName } from "./protocol.js";
 
 /**
  * @import {BrushBar} from "./brushes.js"
@@ -11,6 +11,8 @@ import { stateName } from "./protocol.js";
  */
 
 const ARROWS = ["ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"];
+/** By arrow. Up and down both keep still. */
+const HEADING_OF_ARROW = [0, 1, 0, -1];
 
 /** @param {WorldView} view @param {BrushBar} brushes */
 export function followKeys(view, brushes) {
@@ -33,7 +35,7 @@ export function followKeys(view, brushes) {
         view.card.close();
       };
     }
-    if (within("input:not([type=range]), select, textarea")) return;
+    if (within("input:not([type=range], [type=checkbox]), select, textarea")) return;
 
     const direction = ARROWS.indexOf(key);
     if (direction >= 0 && !within("input, q-table, backup-tree")) {
@@ -41,8 +43,10 @@ export function followKeys(view, brushes) {
         const name = `policy.${stateName(frame.world, here)}`;
         return () => send({ type: "set", name, value: frame.world.actions[direction] });
       }
-      const action = choices.length === 1 ? choices[0] : view.board && choices[direction];
+      const named = choices.find((name) => HEADINGS.get(name) === HEADING_OF_ARROW[direction]);
+      const action = choices.length === 1 ? choices[0] : view.board ? choices[direction] : named;
       if (action && !shiftKey) return () => send({ type: "move", action });
+      if (frame.screen) return;
       return () => {
         view.card.unpin();
         view.canvas.focus({ preventScroll: true });
@@ -54,7 +58,8 @@ export function followKeys(view, brushes) {
     // Digits take the actions in order, and 0 is the tenth.
     const numbered = /^[0-9]$/.test(key) && choices[(Number(key) + 9) % 10];
     if (numbered) return () => send({ type: "move", action: numbered });
-    if (key === " " && !within("button")) return () => press("play");
+    if (key === " " && !within("button, [type=checkbox]")) return () => press("play");
+    if (frame.screen && /^(p|enter)$/i.test(key)) return; // it has no state to point at
     if (key === "Enter" && within("canvas")) {
       const [brush, point] = [brushes.brush, view.picture?.at(here)];
       if (brush && point) return () => beginStroke(view, brush, point).finish(point);
@@ -92,7 +97,7 @@ export function followKeys(view, brushes) {
     byPointer = false;
   });
   for (const [type, controls] of [
-    ["click", "button, input[type=range]"],
+    ["click", "button, input[type=range], input[type=checkbox]"],
     ["change", "select"],
   ]) {
     document.addEventListener(type, () => {

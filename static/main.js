@@ -17,6 +17,7 @@ import { CompareMenu } from "./history/compare-menu.js";
 import { HistoryMenu } from "./history/history-menu.js";
 import { SideBySide } from "./history/side-by-side.js";
 import { TimelineBar } from "./history/timeline-bar.js";
+import { InsidePanel } from "./inside/inside-panel.js";
 import { followLinks } from "./keeping/opening.js";
 import { RunList } from "./keeping/run-list.js";
 import { ShareSheet } from "./keeping/share-sheet.js";
@@ -40,6 +41,7 @@ followTheme();
 customElements.define("cell-card", CellCard); // before the view that holds it
 customElements.define("world-view", WorldView);
 customElements.define("backup-tree", BackupTree);
+customElements.define("inside-panel", InsidePanel);
 customElements.define("drive-bar", DriveBar);
 customElements.define("brush-bar", BrushBar);
 customElements.define("colour-key", ColourKey);

@@ -8,6 +8,7 @@ import { colours } from "./palette.js";
  * @typedef {{size: number, colour: string, weight?: number, align?: CanvasTextAlign,
  *   room?: number}} Type
  * @typedef {{left: number, top: number, width: number, height: number}} Area
+ * @typedef {OffscreenCanvas | ImageBitmap} Bitmap
  */
 
 export class Pen {
@@ -31,7 +32,7 @@ export class Pen {
     context.clearRect(0, 0, width, height);
     context.lineJoin = context.lineCap = "round";
     context.textBaseline = "middle";
-    context.imageSmoothingEnabled = false;
+    context.imageSmoothingQuality = "medium";
     this.#context = context;
   }
 
@@ -76,8 +77,9 @@ export class Pen {
     return this.#context.measureText(text).width;
   }
 
-  /** @param {OffscreenCanvas} image @param {Point} corner @param {number} width @param {number} height */
-  image(image, [x, y], width, height) {
+  /** Its pixels stay square, unless it is to be `smooth`. @param {Bitmap} image @param {Point} corner @param {number} width @param {number} height */
+  image(image, [x, y], width, height, smooth = false) {
+    this.#context.imageSmoothingEnabled = smooth;
     this.#context.drawImage(image, x, y, width, height);
   }
 

@@ -4,6 +4,7 @@ import { Arms } from "./graph/arms.js";
 import { Chart } from "./graph/chart.js";
 import { Diagram } from "./graph/diagram.js";
 import { Board } from "./grid/board.js";
+import { Screen } from "./screen/screen.js";
 
 /**
  * @import {Camera} from "./grid/camera.js"
@@ -30,7 +31,8 @@ import { Board } from "./grid/board.js";
 export function pictureOf(frame, width, height, camera) {
   const { picture } = frame.world;
   if (picture === "grid") return new Board(frame, width, height, camera);
-  return new { graph: Diagram, arms: Arms, chart: Chart }[picture](frame, width, height);
+  const kinds = { graph: Diagram, arms: Arms, chart: Chart, screen: Screen };
+  return new kinds[picture](frame, width, height);
 }
 
 /** Where a number falls on the colour scale, from −1 to 1. @param {Frame} frame @param {number} value */

@@ -2,7 +2,8 @@
 
 /**
  * @typedef {"values" | "q" | "visits" | "error"} Layer
- * @typedef {{layer: Layer, arrows: boolean, lookahead: boolean, panel: "table" | "backup" | null,
+ * @typedef {"table" | "backup" | "inside"} Panel
+ * @typedef {{layer: Layer, arrows: boolean, lookahead: boolean, panel: Panel | null,
  *   hide_results: boolean, blind: boolean, inspected: number | null, table_row: number,
  *   span: [number, number] | null, cell: number}} Look
  * @typedef {{type: "step" | "episode" | "phase" | "play" | "pause" | "reset" | "earlier"
@@ -29,13 +30,17 @@
  *   at: [number, number]}} ActionNode
  * @typedef {{pair: number, to: number | null, probability: number, reward: number,
  *   noise: number, end: [number, number] | null}} Edge
- * @typedef {{states: [number, number][], actions: ActionNode[], edges: Edge[]}} Drawing
- * @typedef {{name: string, teaches: string, picture: "grid" | "graph" | "arms" | "chart",
+ * @typedef {{states: [number, number][], actions: ActionNode[], edges: Edge[],
+ *   circuit: boolean}} Drawing
+ * @typedef {{name: string, teaches: string,
+ *   picture: "grid" | "graph" | "arms" | "chart" | "screen", simulated: boolean,
  *   states: number, actions: string[], continuing: boolean, one_return: boolean, first: number, stop: number,
  *   names: string[], height: number, width: number, moves: number, wind: number[],
  *   markings: Marking[], drawing: Drawing | null}} World
+ * @typedef {{help: string, reach: number, scheduled: boolean}} Control
  * @typedef {{name: string, title: string, formula: string, backup: string, learns_q: boolean,
- *   plans: boolean, has_phases: boolean, has_policy: boolean, target: string}} Agent
+ *   plans: boolean, has_phases: boolean, has_policy: boolean, target: string, samples: boolean,
+ *   approximates: boolean, neural: boolean, controls: Record<string, Control | undefined>}} Agent
  * @typedef {{state: number, name: string, choices: string[], score: number,
  *   last_return: number | null}} Position
  *
@@ -59,9 +64,19 @@
  * @typedef {{total: number, first: number, followed: number | null, headings: string[],
  *   rows: Row[]}} Sheet
  *
+ * @typedef {{name: string, values: (number | string | null)[], labels: string[]}} Series
+ * @typedef {{kind: "bars" | "maps" | "line" | "meter" | "episodes", title: string, note: string,
+ *   series: Series[], labels: string[], columns: number, marked: number[],
+ *   logarithmic: boolean}} Figure
+ * @typedef {[name: string, first: number, last: number]} Axis
+ * @typedef {{columns: number, across: Axis, down: Axis, at: [number, number],
+ *   note: string}} ValueMap
+ * @typedef {{action: string, value: number, exact: number | string | null, best: boolean}} Bar
+ * @typedef {{measure: string, bars: Bar[], map: ValueMap | null, shape: number}} Readout
+ *
  * @typedef {{length: number, episodes: number, branched_at: number | null, seeking: number | null,
  *   event: {kind: string, state: number} | null, paused_by_event: boolean,
- *   can_compare_earlier: boolean}} Past
+ *   can_compare_earlier: boolean, checkpoints: number[]}} Past
  *
  * @typedef {object} View
  * @property {number} run
@@ -70,6 +85,7 @@
  * @property {Past} past
  * @property {World} world
  * @property {Agent} agent
+ * @property {string[]} unfit the agents that cannot run on this world
  * @property {Record<string, number | string | null>} settings
  * @property {Look} look
  * @property {string | null} earlier
@@ -88,6 +104,8 @@
  * @property {number} scale
  * @property {Working} working
  * @property {Backup | null} backup
+ * @property {Figure[] | null} inside
+ * @property {Readout | null} screen
  * @property {Inspection | null} inspection
  * @property {Sheet | null} sheet
  * @property {[step: number, episode: number, labels: string[]][]} marks
@@ -104,6 +122,12 @@
  * @property {Uint32Array} [dots] a chart's arrows: state, action and strength of each
  * @property {Uint32Array} [trail] state, way taken, cell entered and next state of each move
  * @property {Uint32Array} [glow] state, slot and strength of each entry that the method has in mind
+ * @property {Uint32Array} [kin] state and strength of each that shares features with the inspected
+ * @property {Float32Array} [pushes] state, slot and push, from −1 to 1, of the last batch's actions
+ * @property {Uint8Array} [png] a screen's picture; empty if the world cannot draw itself
+ * @property {Float32Array} [map_field] by cell of a screen's map, row by row; NaN is blank
+ * @property {Uint8Array} [map_arrows] by cell and action, as `arrows`
+ * @property {Float32Array} [map_dots] each sample's place, as shares of the map's width and height
  * @property {Float64Array} progress three rows. A learner's: episode, mean return, share cut short.
  *   A planner's: sweep, largest change, its bound
  * @property {Float64Array} checks four rows: step, distance, greedy value, optimal value
@@ -126,6 +150,9 @@ export const Kind = {
   PIT: 8,
   JUMP: 9,
 };
+
+/** Actions whose names say which way they go: −1 is to the left, and 0 is nowhere. */
+export const HEADINGS = new Map(Object.entries({ left: -1, right: 1, stay: 0, coast: 0 }));
 
 const ARRAY_TYPES = {
   uint8: Uint8Array,

@@ -23,10 +23,12 @@ export class RunPicker extends HTMLElement {
   }
 
   /** @param {import("./protocol.js").Frame} frame */
-  #show({ run, world, agent }) {
+  #show({ run, world, agent, unfit }) {
     this.#run = run;
     setText(find(this, "[name=world] span", HTMLElement), world.name);
     this.#agent.value = agent.name;
+    for (const option of document.querySelectorAll("option[data-agent]"))
+      option.toggleAttribute("disabled", unfit.includes(option.getAttribute("value") ?? ""));
     const teaches = find(this, ".teaches", HTMLElement);
     setText(teaches, world.teaches);
     teaches.title = world.teaches;

@@ -1,6 +1,6 @@
-/** One setting: a menu of its choices, or a number field and perhaps a slider. */
+/** One setting: a switch, a menu of its choices, or a number field and perhaps a slider. */
 
-import { setShown } from "./dom.js";
+import { setPressed, setShown } from "./dom.js";
 import { Field } from "./field.js";
 import { onFrame, reflects, send } from "./link.js";
 
@@ -8,10 +8,42 @@ export class SettingRow extends HTMLElement {
   #name = this.dataset.name ?? "";
 
   connectedCallback() {
-    onFrame(({ settings }) => setShown(this, this.#name in settings));
+    const help = this.title;
+    onFrame(({ settings, agent }) => {
+      setShown(this, this.#name in settings);
+      const title = agent.controls[this.#name]?.help ?? help;
+      if (this.title !== title) this.title = title;
+    });
     const [menu, [first, second]] = [this.querySelector("select"), this.querySelectorAll("input")];
     if (menu) this.#followChoice(menu);
-    else this.#followNumber(new Field(second ?? first), second ? first : null);
+    else if (first.type === "checkbox") this.#followSwitch(first);
+    else this.#followNumber(second ?? first, second ? first : null);
+    const falling = this.querySelector("button");
+    if (falling) this.#followSchedule(falling);
+  }
+
+  /** @param {HTMLInputElement} toggle */
+  #followSwitch(toggle) {
+    let sent = 0;
+    toggle.onchange = () => {
+      sent = send({ type: "set", name: this.#name, value: toggle.checked ? "on" : "off" });
+    };
+    onFrame((frame) => {
+      if (!(this.#name in frame.settings) || !reflects(frame, sent)) return;
+      toggle.checked = frame.settings[this.#name] === "on";
+      this.classList.toggle("unusual", toggle.checked !== toggle.defaultChecked);
+    });
+  }
+
+  /** It says that the value falls by itself, and is the way back to that. @param {HTMLButtonElement} button */
+  #followSchedule(button) {
+    const name = `${this.#name}_schedule`;
+    button.onclick = () =>
+      send({ type: "set", name, value: button.ariaPressed === "true" ? "constant" : "falling" });
+    onFrame(({ settings }) => {
+      setShown(button, name in settings);
+      setPressed(button, settings[name] === "falling");
+    });
   }
 
   /** @param {HTMLSelectElement} menu */
@@ -24,22 +56,33 @@ export class SettingRow extends HTMLElement {
       const value = frame.settings[this.#name];
       if (typeof value !== "string" || !reflects(frame, sent)) return;
       if (menu.value !== value) menu.value = value;
-      // A choice that is out of the ordinary is never folded away.
-      this.classList.toggle("unusual", menu.selectedIndex > 0);
+      // A choice that is out of the ordinary is never folded away, unless another row shows it.
+      this.classList.toggle("unusual", menu.selectedIndex > 0 && !this.#name.endsWith("_schedule"));
     });
   }
 
-  /** @param {Field} field @param {HTMLInputElement | null} slider */
-  #followNumber(field, slider) {
+  /** @param {HTMLInputElement} input @param {HTMLInputElement | null} slider */
+  #followNumber(input, slider) {
+    const [field, declared] = [new Field(input), { max: slider?.max, step: slider?.step }];
     const [low, high, whole] = [Number(slider?.min), Number(slider?.max), slider?.step === "1"];
     let run = 0;
     slider?.addEventListener("input", () => field.set(slider.value));
     onFrame((frame) => {
       const value = frame.settings[this.#name];
       if (value === undefined || typeof value === "string") return;
-      if (!field.show(frame, value) || !slider || value === null) return;
-      // A range far too wide to slide over is cut down to the scale of the value.
-      if (high > 1 && (frame.run !== run || Math.abs(value) > Number(slider.max))) {
+      const control = frame.agent.controls[this.#name];
+      // A falling value holds still for someone who is about to type.
+      if (control?.scheduled && document.activeElement === input) return;
+      const shown = control?.scheduled && value ? Number(value.toPrecision(2)) : value;
+      if (!field.show(frame, shown) || !slider || value === null) return;
+      const outgrown = frame.run !== run || Math.abs(value) > Number(slider.max);
+      if (outgrown && control) {
+        const max = Math.min(high, Math.max(control.reach, value > control.reach ? 2 * value : 0));
+        const step = whole ? 1 : 10 ** Math.floor(Math.log10(max / 40));
+        Object.assign(slider, { max, step: Number(step.toPrecision(1)) });
+      } else if (outgrown && high <= 1) Object.assign(slider, declared);
+      else if (outgrown) {
+        // A range far too wide to slide over is cut down to the scale of the value.
         const size = low < 0 ? Math.max(1, 2 * Math.abs(value)) : 4 * value || (whole ? 50 : 1);
         const power = 10 ** Math.floor(Math.log10(size));
         const reach = Math.min(high, Math.ceil(size / power) * power);

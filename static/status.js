@@ -12,6 +12,8 @@ const HAPPENED = {
 
 /** @param {import("./protocol.js").Frame} frame @returns {string} empty if there is nothing to say */
 export function statusOf({ compiling, agent, past, steps }) {
+  if (compiling && agent.neural)
+    return "Starting torch in a worker process. Your clicks will count in a moment.";
   if (compiling) return `Compiling ${agent.title}. Your clicks will count in a moment.`;
   if (past.seeking !== null)
     return `Replaying: step ${count(steps)} of ${count(past.seeking)}. Pause stops here.`;

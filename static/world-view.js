@@ -11,6 +11,7 @@ import { Motion } from "./motion.js";
 import { onThemeChange } from "./palette.js";
 import { Pen } from "./pen.js";
 import { pictureOf } from "./pictures.js";
+import { onPhoto } from "./screen/photos.js";
 
 /**
  * @import {Point} from "./pen.js"
@@ -45,6 +46,7 @@ export class WorldView extends HTMLElement {
       this.#draw();
     });
     onThemeChange(() => this.redraw());
+    onPhoto(() => this.redraw());
     new ResizeObserver(([{ contentRect }]) => {
       this.size = contentRect;
       this.#draw();
@@ -136,7 +138,8 @@ export class WorldView extends HTMLElement {
     setShown(this.#zoomBar, board !== undefined && (this.zoomed || Camera.suits(board)));
     this.#pager.show(frame);
     if (board) this.camera.report(board, frame);
-    const where = frame.position ? ` The agent is in ${frame.position.name}.` : "";
+    const named = frame.world.simulated ? undefined : frame.position?.name;
+    const where = named === undefined ? "" : ` The agent is in ${named}.`;
     this.canvas.ariaLabel = `${frame.world.name}.${where}`;
     this.dispatchEvent(new Event("drawn"));
     if (progress !== null || revealing !== null) this.redraw();

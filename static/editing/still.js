@@ -3,11 +3,12 @@
 import { onThemeChange } from "../palette.js";
 import { Pen } from "../pen.js";
 import { pictureOf } from "../pictures.js";
+import { onPhoto } from "../screen/photos.js";
 
 /** @import {Frame} from "../protocol.js" */
 
 /** Lines and lettering need room, so a thumbnail is laid out at least this wide and then shrunk. */
-const LEAST_WIDTH = { grid: 200, graph: 420, arms: 260, chart: 260 };
+const LEAST_WIDTH = { grid: 200, graph: 420, arms: 260, chart: 260, screen: 0 };
 
 export class Still {
   #canvas;
@@ -18,6 +19,7 @@ export class Still {
   constructor(canvas) {
     this.#canvas = canvas;
     onThemeChange(() => this.#draw());
+    onPhoto(() => this.#frame?.screen && this.#draw());
     new ResizeObserver(() => this.#draw()).observe(canvas);
   }
 

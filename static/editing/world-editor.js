@@ -31,6 +31,8 @@ export class WorldEditor extends HTMLElement {
     document.addEventListener("keydown", (event) => this.#followKey(event));
     onFrame((frame) => {
       this.#frame = frame;
+      setShown(this.#toggle, !frame.world.simulated);
+      if (frame.world.simulated && !this.hidden) this.unfold(false);
       this.#show();
     });
   }

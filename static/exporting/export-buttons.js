@@ -2,6 +2,7 @@
 
 import { find, setShown, setText } from "../dom.js";
 import { messageOf, request, save } from "../editing/requests.js";
+import { onFrame } from "../link.js";
 import { Pen } from "../pen.js";
 import { WorldView } from "../world-view.js";
 import { Figure } from "./figure.js";
@@ -14,6 +15,8 @@ export class ExportButtons extends HTMLElement {
   #problem = find(this, "p", HTMLElement);
 
   connectedCallback() {
+    const table = find(this, "div:has([value='table.csv'])", HTMLElement);
+    onFrame(({ agent, world }) => setShown(table, !(agent.neural && world.simulated)));
     for (const button of this.querySelectorAll("button"))
       button.onclick = async () => {
         if (button.ariaBusy === "true") return;

@@ -2,7 +2,7 @@
 
 import { colours, shade } from "../palette.js";
 import { pictureOf } from "../pictures.js";
-import { keyEnds } from "../toolbar.js";
+import { hasPlaces, keyEnds } from "../toolbar.js";
 import { Ruler } from "./ruler.js";
 
 /**
@@ -55,7 +55,8 @@ export class Figure {
         pen.text(this.#frame.lanes[n].label, [x + area.width / 2, y + LABEL_HEIGHT / 2], type);
       pen.inset(area, [x, y + this.#labelHeight], () => picture.draw(pen, STILL));
     }
-    drawKey(pen, this.#frame, [Math.round(width / 2) + 40, height - MARGIN - 9]);
+    if (hasPlaces(this.#frame))
+      drawKey(pen, this.#frame, [Math.round(width / 2) + 40, height - MARGIN - 9]);
   }
 
   get #rowWidth() {

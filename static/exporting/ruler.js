@@ -2,7 +2,7 @@
 
 import { Pen } from "../pen.js";
 
-/** @import {Area, Point, Style, Type} from "../pen.js" */
+/** @import {Area, Bitmap, Point, Style, Type} from "../pen.js" */
 
 const SHARE_LEFT_OF_THE_ANCHOR = { left: 0, start: 0, center: 0.5, right: 1, end: 1 };
 
@@ -47,7 +47,7 @@ export class Ruler extends Pen {
     if (text) this.box([middle, y], width + type.size, 1.3 * type.size, {});
   }
 
-  /** @param {OffscreenCanvas} _ @param {Point} corner @param {number} width @param {number} height */
+  /** @param {Bitmap} _ @param {Point} corner @param {number} width @param {number} height */
   image(_, [x, y], width, height) {
     this.box([x + width / 2, y + height / 2], width, height, {});
   }

@@ -3,7 +3,7 @@
 import { colours } from "../palette.js";
 import { Pen } from "../pen.js";
 
-/** @import {Area, Point, Style, Type} from "../pen.js" */
+/** @import {Area, Bitmap, Point, Style, Type} from "../pen.js" */
 
 const MOST_PIXELS_AS_RECTANGLES = 10_000;
 /** From the middle of a line of text to its baseline, in ems. Editors ignore `dominant-baseline`. */
@@ -70,8 +70,8 @@ export class SvgPen extends Pen {
     }).textContent = text.replace(FORBIDDEN, " ");
   }
 
-  /** @param {OffscreenCanvas} image @param {Point} corner @param {number} width @param {number} height */
-  image(image, [x, y], width, height) {
+  /** @param {Bitmap} image @param {Point} corner @param {number} width @param {number} height */
+  image(image, [x, y], width, height, smooth = false) {
     const [columns, rows] = [image.width, image.height];
     const canvas = Object.assign(document.createElement("canvas"), {
       width: columns,
@@ -79,9 +79,9 @@ export class SvgPen extends Pen {
     });
     const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     context.drawImage(image, 0, 0);
-    if (columns * rows > MOST_PIXELS_AS_RECTANGLES) {
+    if (smooth || columns * rows > MOST_PIXELS_AS_RECTANGLES) {
       // Each viewer takes the last of the two that it knows.
-      const style = "image-rendering:optimizeSpeed;image-rendering:pixelated";
+      const style = smooth ? undefined : "image-rendering:optimizeSpeed;image-rendering:pixelated";
       const bitmap = this.#add("image", {
         x,
         y,

@@ -34,6 +34,7 @@ export class Diagram {
       ([, y]) => y === 0.5,
     );
     this.shape = flat && !frame.look.blind ? 2.4 : 1.1;
+    if (drawing.circuit && !frame.look.blind) this.shape = 2.1;
   }
 
   /** @param {number} state */

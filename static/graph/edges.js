@@ -5,7 +5,7 @@ import { angleOf, distance, port, toward } from "./geometry.js";
 import { LABEL } from "./wiring.js";
 
 /**
- * @import {Pen, Point} from "../pen.js"
+ * @import {Pen, Point, Style} from "../pen.js"
  * @import {Drawing} from "../protocol.js"
  * @import {Layout} from "./layout.js"
  * @import {Wire} from "./wiring.js"
@@ -17,7 +17,8 @@ export function drawStems(pen, { states, actions, unit }, drawing, favour) {
     const box = actions.get(pair);
     if (!box) continue;
     const width = Math.max(1, (0.08 + 0.18 * favour(pair)) * unit);
-    pen.line(states[state].at, port(box, states[state].at), {
+    const from = states[state].at;
+    pen.line(drawing.circuit ? [box.at[0], from[1]] : from, port(box, from), {
       stroke: favour(pair) ? colours.ink : colours.grid,
       width,
     });
@@ -29,15 +30,17 @@ export function drawStems(pen, { states, actions, unit }, drawing, favour) {
  * @param {number | null} cursor @param {number} grown from 0 to 1
  */
 export function drawEdges(pen, { wires, ends, unit }, taken, cursor, grown) {
-  for (const wire of wires) {
+  const lasting = wires.filter((wire) => !wire.spare);
+  for (const wire of taken?.spare === undefined ? lasting : [...lasting, taken]) {
     const path = wire.path.slice(0, Math.max(2, Math.ceil(grown * wire.path.length)));
-    const colour =
-      wire === taken ? colours.accent : wire.state === cursor ? colours.ink : colours.muted;
+    const pointed = wire.state === cursor && wire.spare === undefined;
+    const colour = wire === taken ? colours.accent : pointed ? colours.ink : colours.muted;
     const width = Math.max(
       0.75,
       (wire === taken ? 0.16 : 0.06 + 0.05 * wire.edge.probability) * unit,
     );
-    drawArrow(pen, path, Math.max(3.5, 0.7 * unit), colour, width);
+    const dash = wire.dashed ? [0.4 * unit, 0.4 * unit] : [];
+    drawArrow(pen, path, Math.max(3.5, 0.7 * unit), { stroke: colour, width, dash });
   }
   for (const { at, width } of ends.values()) pen.box(at, width, width, { fill: colours.muted }, 2);
   for (const wire of grown === 1 ? wires : []) if (!wire.crowded) drawLabel(pen, wire, unit);
@@ -48,17 +51,14 @@ export function drawCrowdedLabels(pen, { wires, unit }, cursor) {
   for (const wire of wires) if (wire.crowded && wire.state === cursor) drawLabel(pen, wire, unit);
 }
 
-/** @param {Pen} pen @param {Point[]} path @param {number} head @param {string} colour @param {number} width */
-function drawArrow(pen, path, head, colour, width) {
+/** @param {Pen} pen @param {Point[]} path @param {number} head @param {Style} style */
+function drawArrow(pen, path, head, style) {
   const tip = path[path.length - 1];
   const neck = path.findLastIndex((point) => distance(point, tip) > head);
   const back = angleOf(tip, path[Math.max(0, neck)]);
-  pen.shapes([[...path.slice(0, neck + 1), toward(tip, back, 0.8 * head)]], {
-    stroke: colour,
-    width,
-  });
+  pen.shapes([[...path.slice(0, neck + 1), toward(tip, back, 0.8 * head)]], style);
   const barbs = [-0.4, 0.4].map((aside) => toward(tip, back + aside, head));
-  pen.shapes([[tip, ...barbs]], { fill: colour });
+  pen.shapes([[tip, ...barbs]], { fill: style.stroke });
 }
 
 /** @param {Pen} pen @param {Wire} wire @param {number} unit */

@@ -1,5 +1,6 @@
 /** Draws one frame of a graph, layer upon layer. */
 
+import { drawPush, kinOf, pushesOf } from "../approximation.js";
 import { brief, compact } from "../format.js";
 import { colours } from "../palette.js";
 import { isRacing, Kind } from "../protocol.js";
@@ -28,6 +29,10 @@ export function drawFigure(pen, layout, frame, drawing, scene, grown) {
 
   for (const [entry, share] of glowOf(frame))
     outline(pen, boxOf(entry), unit, 0.65 * unit, { fill: colours.accent, opacity: 0.35 * share });
+  for (const [state, share] of kinOf(frame)) {
+    const halo = { fill: colours.accent, opacity: 0.15 + 0.4 * share };
+    outline(pen, states[state], unit, (0.3 + 0.5 * share) * unit, halo);
+  }
   drawStems(pen, layout, drawing, favour);
   drawEdges(pen, layout, move ? wires[move.moved] : undefined, scene.cursor, grown);
   for (const state of states.keys()) drawState(pen, layout, frame, state);
@@ -36,6 +41,10 @@ export function drawFigure(pen, layout, frame, drawing, scene, grown) {
     outline(pen, states[scene.cursor], unit, 0, { stroke: colours.ink, width: 3 });
   for (const [entry, style] of words ? termsOf(frame, Math.max(1.5, 0.14 * unit)) : [])
     outline(pen, boxOf(entry), unit, (style.dash ? 0.42 : 0.14) * unit, style);
+  for (const { push, ...entry } of pushesOf(frame)) {
+    const { at, width, height, round } = boxOf(entry);
+    if (!round) drawPush(pen, [at[0] + width / 2, at[1] - height / 2], push, 0.75 * unit);
+  }
   drawCrowdedLabels(pen, layout, scene.cursor);
   if (!frame.position) return;
 

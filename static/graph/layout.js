@@ -1,6 +1,7 @@
 /** Fits a graph's nodes to a box, with the largest type that keeps them and their labels apart. */
 
 import { Kind } from "../protocol.js";
+import { circuit, circuitUnit } from "./circuit.js";
 import { isThumbnail } from "./marks.js";
 import { part, SMALLEST_TYPE } from "./parting.js";
 import { wire } from "./wiring.js";
@@ -28,7 +29,8 @@ const remembered = new Map();
 /** @param {Frame} frame @param {Drawing} drawing @param {number} width @param {number} height @param {boolean} blind */
 export function layoutOf(frame, drawing, width, height, blind) {
   const key = JSON.stringify([drawing, frame.world.names, !frame.entries, width, height, blind]);
-  const layout = remembered.get(key) ?? (blind ? fitBlind : fit)(frame, drawing, width, height);
+  const fitting = blind ? fitBlind : drawing.circuit ? fitCircuit : fit;
+  const layout = remembered.get(key) ?? fitting(frame, drawing, width, height);
   if (remembered.size > 16) remembered.clear();
   remembered.set(key, layout);
   return layout;
@@ -59,6 +61,15 @@ function fit(frame, drawing, width, height) {
     if (!best || faults(layout) < faults(best)) best = layout;
   }
   return /** @type {Layout} */ (best);
+}
+
+/** @param {Frame} frame @param {Drawing} drawing @param {number} width @param {number} height @returns {Layout} */
+function fitCircuit(frame, drawing, width, height) {
+  const unit = circuitUnit(place(frame, drawing, width, height, 1), width, height);
+  const [nodes, words] = [place(frame, drawing, width, height, unit), unit >= SMALLEST_TYPE];
+  const wires = circuit(nodes, drawing, width, height);
+  if (!words) for (const each of wires) each.label = undefined;
+  return { ...nodes, words, wires };
 }
 
 /** @param {Frame} frame @param {Drawing} drawing @param {number} width @param {number} height @param {number} unit @returns {Nodes} */

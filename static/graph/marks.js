@@ -45,9 +45,10 @@ export function termsOf(frame, width) {
   return terms;
 }
 
-/** Traces, steps that wait for their return, or replays, from 0 to 1. @param {Frame} frame @returns {[Entry, number][]} */
+/** Traces, steps that wait for their return, replays or a spill, from 0 to 1. @param {Frame} frame @returns {[Entry, number][]} */
 export function glowOf(frame) {
-  const glow = isRacing(frame) ? [] : (frame.glow ?? []);
+  const hidden = frame.kin || (isRacing(frame) && !frame.agent.neural);
+  const glow = hidden ? [] : (frame.glow ?? []);
   return Array.from({ length: glow.length / 3 }, (_, n) => [
     { state: glow[3 * n], slot: frame.agent.learns_q ? glow[3 * n + 1] : null },
     glow[3 * n + 2] / 255,

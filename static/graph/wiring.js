@@ -32,6 +32,8 @@ import { rewardText } from "./marks.js";
  * @property {Box} [label]
  * @property {boolean} [crowded] whether its label found no clear place
  * @property {boolean} [adrift] whether its label stands off from it
+ * @property {boolean} [spare] whether another wire is drawn in its place, until it is taken
+ * @property {boolean} [dashed]
  */
 
 /** Labels are this much smaller than names. */
@@ -121,7 +123,7 @@ function labelFansOnce(wires) {
 }
 
 /** @param {Edge} edge @returns {[string, string]} */
-function wordsOf({ probability, reward, noise }) {
+export function wordsOf({ probability, reward, noise }) {
   const paid = `${rewardText(reward)}${noise ? ` ± ${number(noise, 3)}` : ""}`;
   return [probability > 1 - 1e-6 ? "" : number(probability, 3), reward || noise ? paid : ""];
 }

@@ -1,7 +1,9 @@
 /** Draws one frame of a gridworld, layer upon layer. */
 
+import { kinOf } from "../approximation.js";
 import { colours } from "../palette.js";
 import { isRacing, Kind } from "../protocol.js";
+import { drawBatch, drawPushes, drawShared } from "./approximation.js";
 import { drawArrows } from "./arrows.js";
 import { drawFeatures } from "./features.js";
 import { drawFills } from "./fills.js";
@@ -27,11 +29,15 @@ export function drawFigure(pen, board, frame, scene) {
   const down = hasCellNumbers(board, frame) ? 0.16 : 0;
   const slow = !isRacing(frame);
   drawFills(pen, board, frame);
-  if (slow) drawGlow(pen, board, frame);
+  // Kin would be mistaken for the glow.
+  if (slow && !frame.kin && !frame.agent.neural) drawGlow(pen, board, frame);
   drawLines(pen, board, frame);
   drawFeatures(pen, board, frame);
   drawTrail(pen, board, frame, down);
   if (slow) drawTerms(pen, board, frame);
+  for (const [state, share] of kinOf(frame)) drawShared(pen, board, state, share);
+  if (frame.agent.neural) drawBatch(pen, board, frame);
+  drawPushes(pen, board, frame);
   drawArrows(pen, board, frame, down, board.inSight);
   drawNumbers(pen, board, frame);
   drawMarkings(pen, board, frame);
@@ -121,12 +127,13 @@ function drawTrail(pen, board, { trail }, down) {
   });
 }
 
-/** Traces, steps that wait for their return, or replays. @param {Pen} pen @param {Board} board @param {Frame} frame */
-function drawGlow(pen, board, { glow, agent }) {
+/** Traces, steps that wait for their return, replays, or an update's spill. @param {Pen} pen @param {Board} board @param {Frame} frame */
+function drawGlow(pen, board, { glow, agent, field }) {
   for (let n = 0; glow && n < glow.length; n += 3) {
     const [state, slot, strength] = glow.subarray(n, n + 3);
     const [fill, share] = [colours.accent, strength / 255];
-    if (agent.learns_q && board.hasMoves(state))
+    if (agent.approximates && field) drawShared(pen, board, state, share);
+    else if (agent.learns_q && board.hasMoves(state))
       pen.shapes([board.wedge(state, slot)], { fill, opacity: 0.45 * share });
     // Shading a whole cell would hide its value's colour, so it gets a gauge at its side.
     else

@@ -38,9 +38,12 @@ export class HistoryMenu extends HTMLElement {
     find(this, "[name=to-step]", HTMLInputElement).placeholder = `0 to ${count(past.length)}`;
     find(this, "[name=to-episode]", HTMLInputElement).placeholder =
       `1 to ${count(past.episodes + 1)}`;
-    for (const part of this.querySelectorAll("[value=best], [value=worst], [value=state]"))
+    for (const part of this.querySelectorAll("[value=best], [value=worst]"))
       part.toggleAttribute("hidden", agent.plans);
-    find(this, "[value=optimal]", HTMLElement).hidden = look.blind;
+    const lacking = { state: agent.plans, policy: false, optimal: look.blind };
+    for (const [event, lacks] of Object.entries(lacking))
+      setShown(find(this, `[value=${event}]`, HTMLElement), !lacks && !world.simulated);
+    setShown(find(this, ".networks", HTMLElement), agent.neural);
     const typing = document.activeElement === this.#state;
     if (typing || !reflects(frame, this.#sent)) return;
     this.#event.value = past.event?.kind ?? "";

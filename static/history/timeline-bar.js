@@ -1,16 +1,23 @@
-/** The run from its first step to its furthest, for scrubbing, with its edits marked. */
+/** The run from its first step to its furthest, for scrubbing, with its edits and checkpoints. */
 
 import { element, find, setShown } from "../dom.js";
 import { count } from "../format.js";
+import { cheapest } from "../graph/geometry.js";
 import { onFrame, reflects, send } from "../link.js";
 
 /** @import {Frame} from "../protocol.js" */
 
 const MARKS_REFRESH_MS = 300;
+const SNAP_PIXELS = 7;
 
 export class TimelineBar extends HTMLElement {
   #slider = find(this, "input", HTMLInputElement);
   #marks = find(this, ".marks", HTMLElement);
+  #ticks = find(this, ".checkpoints", HTMLElement);
+  /** @type {number[]} */
+  #checkpoints = [];
+  /** The keys go step by step, which snapping would undo. */
+  #byPointer = false;
   #sent = 0;
   #length = 0;
   /** Where the hand has got to while a seek was on its way. @type {number | null} */
@@ -21,11 +28,11 @@ export class TimelineBar extends HTMLElement {
   connectedCallback() {
     this.#slider.oninput = () => {
       const share = this.#slider.valueAsNumber / Number(this.#slider.max);
-      this.#wanted = Math.round(share * this.#length);
+      this.#wanted = this.#snapped(Math.round(share * this.#length));
       if (this.#sent === 0) this.#seek();
     };
     onFrame((frame) => {
-      this.#length = frame.past.length;
+      [this.#length, this.#checkpoints] = [frame.past.length, frame.past.checkpoints];
       setShown(this, this.#length > 0);
       this.#showMarks(frame);
       if (!reflects(frame, this.#sent)) return;
@@ -40,7 +47,21 @@ export class TimelineBar extends HTMLElement {
       this.style.setProperty("--done", String(frame.steps / (frame.past.length || 1)));
     });
     // Grabbing it stops the run, and so fixes the scale under the hand.
-    this.#slider.addEventListener("pointerdown", () => send({ type: "pause" }));
+    this.#slider.addEventListener("pointerdown", () => {
+      this.#byPointer = true;
+      send({ type: "pause" });
+    });
+    this.#slider.addEventListener("keydown", () => {
+      this.#byPointer = false;
+    });
+  }
+
+  /** A checkpoint is reached at once, and a step beside it only by a replay. @param {number} step */
+  #snapped(step) {
+    if (!this.#byPointer || this.#checkpoints.length === 0) return step;
+    const nearest = cheapest([...this.#checkpoints, this.#length], (each) => Math.abs(each - step));
+    const pixels = (Math.abs(nearest - step) / this.#length) * this.clientWidth;
+    return pixels <= SNAP_PIXELS ? nearest : step;
   }
 
   #seek() {
@@ -51,12 +72,18 @@ export class TimelineBar extends HTMLElement {
   /** @param {Frame} frame */
   #showMarks({ marks, past, moving }) {
     if (moving && performance.now() < this.#shownAt + MARKS_REFRESH_MS) return;
-    const shown = marks.length ? JSON.stringify([marks, past.length]) : "";
+    const any = marks.length + past.checkpoints.length > 0;
+    const shown = any ? JSON.stringify([marks, past.checkpoints, past.length]) : "";
     if (shown === this.#shown) return;
     [this.#shown, this.#shownAt] = [shown, performance.now()];
+    const markAt = (/** @type {number} */ step) => {
+      const mark = element("i", "");
+      mark.style.left = `${(100 * step) / (past.length || 1)}%`;
+      return mark;
+    };
+    this.#ticks.replaceChildren(...past.checkpoints.map(markAt));
     const diamonds = marks.map(([step, , labels]) => {
-      const diamond = element("i", "");
-      diamond.style.left = `${(100 * step) / (past.length || 1)}%`;
+      const diamond = markAt(step);
       diamond.title = `Step ${count(step)}: ${labels.join(", ")}`;
       diamond.onclick = () => send({ type: "seek", step });
       return diamond;
