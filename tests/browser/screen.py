@@ -61,7 +61,7 @@ class Screen:
         before = self.page.evaluate("drawn.run")
         if menu == "world":
             self.page.click("button[name=world]")
-            self.page.click(f"button[name=catalog][value={name}]")
+            self.page.click(f"button[name=catalog][value='{name}']")
         else:
             self.page.select_option(f"select[name={menu}]", name)
         self.wait_for(f"drawn.run !== {before} && !drawn.compiling")

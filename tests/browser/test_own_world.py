@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from bellmap.worlds.catalog import CATALOG
+from bellmap.worlds.loading import SIMULATIONS
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 WALL, JUMP = 6, 9
@@ -62,7 +63,9 @@ def test_the_picker_draws_every_world_only_once_it_is_opened(screen):
     fetched = "performance.getEntriesByType('resource').some((e) => e.name.includes('thumbnail/'))"
     assert not screen.page.evaluate(fetched)
     screen.page.click("button[name=world]")
-    expect(screen.page.locator("[name=catalog] canvas.drawn")).to_have_count(len(CATALOG))
+    expect(screen.page.locator("[name=catalog] canvas.drawn")).to_have_count(
+        len(CATALOG + SIMULATIONS)
+    )
     light = screen.page.evaluate(FIRST_THUMBNAIL)
     screen.page.emulate_media(color_scheme="dark")
     expect(screen.page.locator("html")).to_have_attribute("data-theme", "dark")
