@@ -9,7 +9,7 @@ from ..worlds.errors import InputError
 from .events import Event, Watcher
 from .lane import Lane
 from .playback import Playback, Unit
-from .run import Stretch
+from .run import ENDLESS, Stretch
 
 if TYPE_CHECKING:
     from .session import Session
@@ -41,10 +41,16 @@ class Transport:
         return self.playback.moving or self.seeking is not None
 
     def step(self) -> None:
-        self.pause()
         lane = self._session.current
-        with lane.withholding(self._session.look.hide_results):
-            lane.timeline.cover(Stretch(1))
+        timeline, goal = lane.timeline, lane.timeline.goal
+        self.pause()
+        if lane.run.waits:  # one step can hold a whole regression, which must stall nobody
+            here = goal if goal and goal.episodes == ENDLESS else lane.run  # as after a slow Back
+            timeline.seek(here.steps + 1)
+            self._rewinding = False
+        else:
+            with lane.withholding(self._session.look.hide_results):
+                timeline.cover(Stretch(1))
         self._travel(SECONDS_WITHOUT_A_FRAME)
 
     def back(self) -> None:

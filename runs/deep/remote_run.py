@@ -35,6 +35,7 @@ class RemoteRun(NetworkRun):
         self._key = next(_keys)
         self._twin_agrees = False
         self._asked: tuple[Errand, Future[Progress | None]] | None = None
+        self._worker_stops = WORKER.stops
 
     def take_facts(self, facts: dict[str, Any]) -> None:
         super().take_facts(facts)
@@ -80,6 +81,9 @@ class RemoteRun(NetworkRun):
 
     def _fetch(self, errand: Errand, patience: float) -> Progress | None:
         """None if the twin has to be made afresh."""
+        if self._worker_stops != WORKER.stops:  # another run found it dead, and has said so
+            self._worker_stops = WORKER.stops
+            self._part_from_twin()
         if self._asked is None:
             original = None
             if not self._twin_agrees:

@@ -48,6 +48,8 @@ class Worker:
     def __init__(self) -> None:
         self.wanted = False
         """Whether networks are to train here, and not in the process that made their runs."""
+        self.stops = 0
+        """How often it has been stopped, which tells an earlier process from the present one."""
         self._started: tuple[Processes, Future[None]] | None = None
         self._lock = threading.RLock()
 
@@ -70,6 +72,7 @@ class Worker:
     def stop(self) -> None:
         with self._lock:
             started, self._started = self._started, None
+            self.stops += 1
         if started:
             started[0].kill()
 
