@@ -36,6 +36,7 @@ def evaluate_run(run: Run, episodes: int, seed: int, progress: Progress = lambda
     """Undiscounted returns. A simulator's are its own rewards, without any bonus."""
     if episodes not in range(1, RETURNS_KEPT + 1):
         raise InputError(f"an evaluation takes from 1 to {RETURNS_KEPT:,} episodes")
+    episodes = int(episodes)
     if isinstance(run.world, Simulated):
         return _simulate(run, run.world, episodes, seed, progress)
     world = run.world.unchanging()
@@ -67,11 +68,8 @@ def _simulate(run: Run, world: Simulated, episodes: int, seed: int, progress: Pr
             row = agent.read(observation[None]).actions[0]
         return row if run.setup.method.samples else row == row.max()
 
-    (own, worlds), returns = (
-        seeded_streams(seed + 2**62),
-        np.zeros(episodes),
-    )  # none seen in training
-    simulator = Simulator(world.id)
+    own, worlds = seeded_streams(seed + 2**62)  # streams that no training has used
+    returns, simulator = np.zeros(episodes), Simulator(world.id)
     for episode in range(episodes):
         simulator.go_to(int(worlds.random() * 2**31), [])
         for _ in range(world.values["max_steps"]):

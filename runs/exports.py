@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..worlds.errors import InputError
 from ..worlds.table import Floats
 from .latex import Row, tabular
 from .learned import Learned
@@ -76,6 +77,8 @@ def curves_csv(curves: Iterable[Curve]) -> str:
 def _table(learned: Learned) -> Iterator[Row]:
     """The headings, then a row for each state in which an agent can be."""
     world, table = learned.setup.world, learned.setup.world.table
+    if not learned.setup.has_table:
+        raise InputError("a network on a simulation has no table of values to export")
     states = np.flatnonzero(world.open)
     names = map(world.state_name, states.tolist())
     if not learned.setup.learns_q:

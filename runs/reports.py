@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from ..agents.method import Neural
 from ..worlds.world import World
 from .learner_run import LearnerRun
 from .run import Run
@@ -33,7 +32,7 @@ def run_report(run: Run, seconds: float) -> dict[str, Any]:
         "seconds": seconds,
         "returns": run.returns().tolist() if learner else [],
     }
-    if run.setup.simulated and isinstance(run.setup.method, Neural):
+    if not run.setup.has_table:
         return report
     report |= {
         **({} if learner else {"settled": run.settled}),

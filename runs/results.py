@@ -99,11 +99,16 @@ class Solution(_Tables):
 
 
 class Trained(_Tables):
-    """What an agent learned. `policy` is the one that it follows, exploration included."""
+    """What an agent learned. `policy` is the one that it follows, exploration included.
+
+    A network on a simulation has no tables, so its `v`, `q` and `policy` are NaN.
+    """
 
     def __init__(self, run: Run, seconds: float) -> None:
         learned = run.learned()
         super().__init__(run.world, learned.v, learned.q, run.policy(learned), learned.best)
+        if not run.setup.has_table:
+            self.v[:], self.q[:], self.policy[:], self.best[:] = np.nan, np.nan, np.nan, False
         self.agent = run.setup.method.name
         self.settings = dict(run.setup.values)
         self.returns: Floats = np.array(run.returns() if isinstance(run, LearnerRun) else [])

@@ -72,6 +72,11 @@ class Setup:
         """Whether the world has no model, and so no exact answer."""
         return isinstance(self.world, Simulated)
 
+    @property
+    def has_table(self) -> bool:
+        """False for a network on a simulation, whose inputs are not states that can be listed."""
+        return not (self.simulated and isinstance(self.method, Neural))
+
     @cached_property
     def values(self) -> dict[str, Any]:
         """The method's and the world's settings, by name."""
