@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any
 from ..runs.edits import SetValue
 from ..worlds.catalog import CATALOG, catalog_world
 from ..worlds.errors import InputError
+from ..worlds.formats.reading import Reading
 from ..worlds.loading import read_world
-from ..worlds.world import World
 from . import printing
 from .arguments import parse_arguments
 
@@ -46,10 +46,10 @@ def serve(arguments: Namespace) -> None:
     stored = is_run(arguments.world)
     if stored and (arguments.set or arguments.agent):
         raise InputError("a run has its own agent and settings; change them in the page")
-    start = load_run(arguments.world) if stored else _setup(arguments)
-    blank_run(
-        start if isinstance(start, Setup) else start.setup
-    )  # refuse now what no tab could open
+    start, notes = (load_run(arguments.world), []) if stored else _setup(arguments)
+    # Refuse now what no tab could open.
+    blank_run(start if isinstance(start, Setup) else start.setup)
+    printing.print_notes(notes)
     serve(start, arguments.port, open_browser=not arguments.no_browser)
 
 
@@ -85,20 +85,21 @@ def agents(arguments: Namespace) -> None:
 
 
 def solve(arguments: Namespace) -> None:
-    world = _world(arguments)
+    world, notes = _read(arguments)
 
     from ..runs.reports import solution_report
     from ..runs.solving import solve_world
 
     with printing.progress_bar("Solving"):
         solved = solve_world(world, arguments.set, arguments.method, arguments.policy)
+    printing.print_notes(notes)
     _report(arguments, solution_report(solved), partial(printing.print_solution, solved.world))
 
 
 def train(arguments: Namespace) -> None:
     if arguments.seed is not None:
         arguments.set.append(SetValue("seed", arguments.seed))
-    setup = _setup(arguments)
+    setup, notes = _setup(arguments)
 
     from ..runs.curves import Curves
     from ..runs.reports import run_report
@@ -110,6 +111,7 @@ def train(arguments: Namespace) -> None:
     limits = {name: getattr(arguments, name) for name in ("steps", "episodes", "seconds")}
     budget, run = budget_of(setup.method, arguments.script is not None, **limits), start_run(setup)
     curves, save = Curves(), _saver(arguments)
+    printing.print_notes(notes)
     with printing.progress_bar("Learning") as progress:
         seconds = train(run, budget, edits, arguments.script, progress, curves)
     printing.print_notes(
@@ -165,28 +167,28 @@ def _saver(arguments: Namespace) -> "Callable[[Run, Curves], None]":
 
 
 def compare(arguments: Namespace) -> None:
-    world = _world(arguments)
+    reading = _read(arguments)
 
     from .comparing import compare_agents
 
-    _report(arguments, compare_agents(world, arguments), printing.print_study)
+    _report(arguments, compare_agents(reading, arguments), printing.print_study)
 
 
-def _world(arguments: Namespace) -> World:
+def _read(arguments: Namespace) -> Reading:
+    """Its notes wait until the rest of the command is accepted, so that a refusal is one line."""
     with printing.progress_bar("Reading"):
-        world, notes = read_world(arguments.world)
-    printing.print_notes(notes)
-    return world
+        return read_world(arguments.world)
 
 
-def _setup(arguments: Namespace) -> "Setup":
-    world = _world(arguments)
+def _setup(arguments: Namespace) -> "tuple[Setup, list[str]]":
+    world, notes = _read(arguments)
 
     from ..agents.registry import find_method
     from ..runs.setup import Setup, fitting
 
     method = find_method(arguments.agent or "q-learning")
-    return Setup.of(world, method if arguments.agent else fitting(method, world), arguments.set)
+    method = method if arguments.agent else fitting(method, world)
+    return Setup.of(world, method, arguments.set), notes
 
 
 def _report(arguments: Namespace, report: object, readably: Callable[[Any], None]) -> None:

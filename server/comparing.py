@@ -12,7 +12,7 @@ from ..runs.studies.running import Results, run_study
 from ..runs.studies.study import Measure, Study
 from ..runs.studies.variants import Sweep, variants_of_agents
 from ..worlds.errors import InputError
-from ..worlds.world import World
+from ..worlds.formats.reading import Reading
 from . import printing
 from .page import render_template
 
@@ -20,7 +20,8 @@ STATIC = Path(__file__).parent.parent / "static"
 STYLES = ("theme.css", "study/figures.css")
 
 
-def compare_agents(world: World, arguments: Namespace) -> dict[str, Any]:
+def compare_agents(reading: Reading, arguments: Namespace) -> dict[str, Any]:
+    world, notes = reading
     sweeps = [Sweep.listed(each.name, each.value) for each in arguments.vary]
     variants = variants_of_agents(world, map(find_method, arguments.agent), arguments.set, sweeps)
     unit = "episodes" if arguments.steps is None else "steps"
@@ -28,6 +29,7 @@ def compare_agents(world: World, arguments: Namespace) -> dict[str, Any]:
     results = Results(Study(variants, measure, arguments.seeds))
     if arguments.plot is not None:
         _check_writable(arguments.plot)  # now, and not after all the work
+    printing.print_notes(notes)
     with printing.progress_bar("Comparing") as progress:
         run_study(results, progress)
     report = results.report()
