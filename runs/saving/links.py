@@ -22,7 +22,7 @@ from .strict import (
     too_large,
 )
 
-VERSION = 1
+VERSION = 2
 MARKER = "#run="
 LONGEST_LINK = 3_900
 """With the address before it, this fits a chat message of 4,000 characters."""

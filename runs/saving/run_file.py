@@ -24,7 +24,7 @@ from .strict import (
 )
 
 SUFFIX = ".bellmap"
-VERSION = 1
+VERSION = 2
 MAX_RUN_BYTES = 50_000_000
 MAGIC = b"\x89bellmap\r\n"
 """The high bit and the line break show when a file has been handled as text."""

@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from ...agents.deep.layout import Weights
 from ...agents.deep.parts import LOSSES_KEPT, ValueParts
 from ...agents.gradients.ladder import RUNGS
+from ...agents.gradients.softmax import Softmax
 from ...agents.tabular.history import CURVE_BINS, latest
 from ...agents.tabular.model import Model
 from ...agents.tabular.pending import Pending
@@ -21,6 +23,8 @@ from .strict import MOST_STEPS, require
 
 LARGEST = 1e100
 """Far above what any run reaches, and far enough below infinity that no update overflows."""
+LARGEST_WEIGHT, LARGEST_UNIT = 1e8, 1e18
+"""The same for a network, whose layers multiply in single precision."""
 MAY_BE_NAN = "progress.bound", "sweeps"
 MAY_BE_NONE = "history.updates.next_entry", "memory.outcomes.reward_index", "memory.place"
 
@@ -102,6 +106,8 @@ def _check_memory(run: LearnerRun) -> None:
         oldest, stop = (int(pending.waiting[0][field]) for field in ("oldest", "stop"))
         _within("the count of held steps", stop - oldest, len(pending.steps) + 1)
         require(not (oldest and isinstance(memory, Episode)), "its episode has no beginning")
+    if isinstance(memory, Softmax):
+        _check_adam(*memory.moments[1:])
     if isinstance(memory, Traces):
         _within("the count of traces", memory.live, size + 1)
         _within("a trace", memory.entries, size)
@@ -128,9 +134,22 @@ def _check_batch(run: LearnerRun) -> None:
         require(whole, "its last batch stops in mid-episode")
 
 
+def _check_adam(mean: np.ndarray, square: np.ndarray) -> None:
+    """Whatever the gradients were, their mean is under 7.3 times the root of their square's."""
+    sound = (square >= 0).all() and (np.abs(mean) <= 10 * np.sqrt(square) + 1e-12).all()
+    require(sound, "its optimiser's state is impossible")
+
+
 def _check_network(run: NetworkRun) -> None:
     network, replay = run.network, run.network.replay
-    require(network.unit[0] > 0, "its network has no unit")
+    require(0 < network.unit[0] <= LARGEST_UNIT, "its network's unit is out of range")
+    trained = [part for part in network if isinstance(part, Weights)]
+    for weights in trained:
+        _check_adam(weights.mean, weights.square)
+        require(weights.updates[0] >= 0, "its optimiser's state is impossible")
+    frozen = [network.frozen] if isinstance(network, ValueParts) else []
+    for row in *(weights.online for weights in trained), *frozen:
+        require(np.abs(row).max() <= LARGEST_WEIGHT, "a weight of its network is too big")
     _within("the buffer's size", replay.added, run.steps + 1)
     _check_indices("the buffer", replay.slots, run)
     _within("an action in the buffer", replay.slots["action"], len(run.world.action_names))
