@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from bellmap.agents.method import Planner
+from bellmap.agents.method import Approximator, Neural, Planner
 from bellmap.agents.registry import METHODS, find_method
 from bellmap.runs.edits import Move, Place, SetValue
 from bellmap.runs.setup import Setup
@@ -14,12 +14,24 @@ from bellmap.runs.starting import start_run
 from bellmap.worlds.formats.toml_world import read_toml
 from bellmap.worlds.graph_rows import Row, graph_of
 from bellmap.worlds.loading import load_world
+from bellmap.worlds.simulated import Simulated
 from bellmap.worlds.table import OutcomeTable
 
 AGENTS = list(METHODS)
 PLANNERS = [name for name in AGENTS if isinstance(METHODS[name], Planner)]
 LEARNERS = [name for name in AGENTS if name not in PLANNERS]
-CONTROLLERS = [name for name in LEARNERS if METHODS[name].learns_q]
+NETWORKS = [name for name in AGENTS if isinstance(METHODS[name], Neural)]
+CLIMBERS = [name for name in AGENTS if METHODS[name].samples]
+TABULAR = [name for name in LEARNERS if not isinstance(METHODS[name], Approximator | Neural)]
+TABLE_LIKE = [name for name in LEARNERS if name not in NETWORKS + CLIMBERS]
+"""The tabular learners and the linear ones, which on one-hot features follow the same rules."""
+CONTROLLERS = [name for name in TABLE_LIKE if METHODS[name].learns_q]
+EXPLORERS = [name for name in CONTROLLERS if name in TABULAR]
+"""Those that have several ways of exploring."""
+SMALL_NETWORK = {
+    **{"width": 8, "batch": 4, "buffer": 150, "regress": 2, "gather": 25},
+    **{"warm_up": 8, "update_every": 8, "freeze_steps": 20},
+}
 PLANNER_TABLES = [("value-iteration", "v"), ("q-iteration", "q")] + [
     (name, over) for name in ("policy-iteration", "policy-evaluation") for over in "vq"
 ]
@@ -133,10 +145,17 @@ def takes(agent, **settings):
 
 
 def new_run(world, agent="q-learning", **settings):
-    """A run on a world, or on the catalog's world of this name."""
+    """A run on a world, or on the catalog's world of this name. A network is a small one."""
     world = load_world(world) if isinstance(world, str) else world
+    own = {setting.name for setting in find_method(agent, isinstance(world, Simulated)).settings}
+    settings = {name: value for name, value in SMALL_NETWORK.items() if name in own} | settings
     changes = [SetValue(name, value) for name, value in settings.items()]
     return start_run(Setup.of(world, find_method(agent), changes))
+
+
+def scaled(agent, count):
+    """So many steps, or fewer for a network, whose steps take a thousand times as long."""
+    return max(count // 8, min(count, 7)) if agent in NETWORKS else count
 
 
 def drive(run, actions, start=None):
@@ -184,8 +203,14 @@ def result(run):
         "counts": (run.steps, run.episodes),
         "entries": entries(run).tolist(),
         "settings": run.setup.values,
-        "state": _digest(run.plan if isinstance(run.setup.method, Planner) else run.agent),
+        "state": _digest(_kept(run)),
     }
+
+
+def _kept(run):
+    if run.setup.method.name in NETWORKS + CLIMBERS:
+        return tuple(run.copied_arrays().values())  # their buffers have leftovers past the end
+    return run.plan if isinstance(run.setup.method, Planner) else run.agent
 
 
 def _digest(part):

@@ -8,8 +8,16 @@ from harness import running_server
 from tabs import PATIENCE, Tab
 from websockets.sync.client import connect
 
+from bellmap.agents.compiled import cache_folder
 from bellmap.runs.starting import fill_cache
 from bellmap.server.cli import main
+
+
+def pytest_configure(config):
+    """With `-n`, compile before the workers start, or each would do it all again."""
+    starts_workers = getattr(config.option, "dist", "no") != "no"
+    if starts_workers and not (cache_folder() / "complete").exists():
+        fill_cache()
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -65,7 +73,8 @@ def report(command):
 
     def run(line, *words):
         status, out, err = command(line, *words, "--json")
-        assert (status, err) == (0, "")
+        assert status == 0
+        assert err == "" or "gym:" in line  # which comes with notes on how it was read
         return json.loads(out, parse_constant=lambda word: pytest.fail(f"{word} is not JSON"))
 
     return run

@@ -2,6 +2,7 @@
 
 from builders import random_graph
 
+from bellmap.agents.method import Neural
 from bellmap.runs.edits import Move, Paint, Place, Replace, SetValue
 from bellmap.worlds.errors import InputError
 from bellmap.worlds.grid import Grid
@@ -56,6 +57,10 @@ def _setting(run, rng, state):
         return SetValue(f"policy.{run.world.state_name(state)}", "+".join(chosen))
     if setting.choices:
         return SetValue(setting.name, rng.choice(setting.choices))
+    if setting.name in ("regress", "update_every"):  # hundreds of gradient steps would be slow
+        return SetValue(setting.name, rng.choice([1, 3, 8]))
+    if setting.name == "alpha" and isinstance(run.setup.method, Neural):  # more can diverge
+        return SetValue(setting.name, rng.choice([0, rng.random() / 100]))
     if setting.whole:
         return SetValue(setting.name, rng.choice([setting.low, 3, min(setting.high, 100)]))
     return SetValue(setting.name, rng.choice([setting.low, rng.random()]))

@@ -2,13 +2,26 @@
 
 import numpy as np
 import pytest
-from builders import LEARNERS, drive, entries, entry, graph, grid, new_run, position, takes
+from builders import (
+    CLIMBERS,
+    LEARNERS,
+    TABLE_LIKE,
+    drive,
+    entries,
+    entry,
+    graph,
+    grid,
+    new_run,
+    position,
+    takes,
+)
 from pytest import approx
 from sessions import Screen
 
 from bellmap.runs.edits import Paint, Place, SetValue
 
 every_agent = pytest.mark.parametrize("agent", LEARNERS)
+NEED_EPISODES = "mc-control", "mc-prediction", *CLIMBERS
 RING = graph(("A", "go", "B", 1, 3), ("B", "go", "C", 1, 0), ("C", "go", "A", 1, 0))
 
 
@@ -19,14 +32,14 @@ def test_a_lap_does_not_send_the_agent_back_to_the_start(agent):
     assert (run.steps, position(run), run.returns().tolist()) == (200, 200 % 3, [102, 99])
 
 
-@every_agent
+@pytest.mark.parametrize("agent", TABLE_LIKE)
 def test_a_lap_is_not_taken_for_an_end(agent):
     run = new_run(RING, agent, alpha=0.5, gamma=0.99, **takes(agent, kappa=0, replays=1))
     run.advance(100_000)
     assert entries(run) == approx(3 / (1 - 0.99**3) * 0.99 ** np.array([0, 2, 1]))
 
 
-@pytest.mark.parametrize("agent", [agent for agent in LEARNERS if not agent.startswith("mc-")])
+@pytest.mark.parametrize("agent", [agent for agent in LEARNERS if agent not in NEED_EPISODES])
 def test_laps_change_nothing_that_is_learned(agent):
     lapped, unbroken = new_run("teleport", agent), new_run("teleport", agent, max_steps=1e9)
     for run in lapped, unbroken:

@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 import pytest
-from builders import AGENTS, PLANNERS, random_graph, random_grid, takes
+from builders import AGENTS, PLANNERS, random_graph, random_grid, scaled, takes
 from pytest import approx
 from random_edits import random_edit
 from sessions import Screen
@@ -47,8 +47,8 @@ def test_it_runs_and_reports_and_can_be_drawn(world, agent):
     screen = Screen(world, agent, **takes(agent, over="vq"[turn % 2], replays=3))
     run = screen.run
     check_frame(screen.frame(inspected=int(run.world.table.starts[0]), panel="backup"))
-    run.advance(1_200)
-    assert run.steps == 1_200
+    run.advance(steps := scaled(agent, 1_200))
+    assert run.steps == steps
     assert np.isfinite(run.values).all()
     report = json.loads(json.dumps(run_report(run, 0.0), allow_nan=False))
     assert len(report["v"]) == len(run.world.states())
@@ -62,7 +62,7 @@ def test_it_runs_and_reports_and_can_be_drawn(world, agent):
         screen.do("step")
         frame = screen.frame()
         check_frame(frame)
-        assert frame.view["steps"] == 1_201 + n
+        assert frame.view["steps"] == steps + 1 + n
         assert (frame.view["position"] is None) == (agent in PLANNERS)
     # A second signature would mean that some world waits for the compiler again.
     assert len(run.setup.method.advance.overloads) == 1
@@ -91,7 +91,7 @@ def test_it_can_be_drawn_after_any_edit_and_any_undo(agent, kind, seed=0):
                     screen.do("step")
                 case 7:
                     screen.do("reveal")
-                    screen.run.advance(rng.choice([7, 100, 1_000]))
+                    screen.run.advance(scaled(agent, rng.choice([7, 100, 1_000])))
                 case _:
                     screen.session.edit(random_edit(screen.run, rng))
         look = {name: rng.random() < 0.7 for name in SWITCHES}

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from test_saving import EXPECTED, SAMPLES
+from test_saving import EXPECTED, NETWORK_SAMPLES, SAMPLES
 
 from bellmap.runs.run import Stretch
 from bellmap.runs.saving.columns import columns_of
@@ -67,8 +67,8 @@ def test_every_changed_byte_is_noticed():
 
 
 def test_a_newer_version_is_called_one():
-    assert "newer" in refusal_of(FILE[:10] + b"\2\0 whatever follows")
-    assert "newer" in refusal_of("2.whatever~follows")
+    assert "newer" in refusal_of(FILE[:10] + b"\3\0 whatever follows")
+    assert "newer" in refusal_of("3.whatever~follows")
 
 
 def test_what_is_oversized_or_unpacks_to_be_is_called_so():
@@ -112,6 +112,51 @@ def test_state_that_does_not_fit_the_world_is_refused(name, column, value):
     assert "corrupt" in refusal_of(content)
 
 
+@pytest.mark.parametrize(
+    ("name", "column", "value"),
+    [
+        ("linear", "memory.weights", np.inf),
+        ("linear", "memory.pending.steps.next_state", 48),
+        ("linear", "memory.pending.waiting.oldest", 0),
+        ("gradient", "memory.moments", -1),
+        ("gradient", "memory.batch.tally.steps", 2**15),
+        ("gradient", "memory.batch.tally.used_steps", 2**15 + 1),
+        ("gradient", "memory.batch.tally.rung", 6),
+        ("gradient", "memory.batch.gathered.state", 48),
+        ("gradient", "memory.batch.gathered.pair", 192),
+        ("gradient", "memory.batch.gathered.reward_index", 10**6),
+        ("gradient", "memory.batch.used.last", False),
+        ("dqn", "network.weights.online", np.nan),
+        ("dqn", "network.weights.online", 1e30),
+        ("dqn", "network.frozen", 1e30),
+        ("dqn", "network.weights.square", -1),
+        ("dqn", "network.weights.mean", 1e30),
+        ("dqn", "network.weights.updates", -1),
+        ("dqn", "network.unit", 0),
+        ("dqn", "network.unit", 1e99),
+        ("dqn", "network.replay.added", 10**6),
+        ("dqn", "network.replay.observations", 48),
+        ("dqn", "network.replay.slots.action", 4),
+        ("dqn", "network.replay.slots.reward_index", 10**6),
+        ("dqn", "network.lessons.samples.last_slot", 10**6),
+        ("dqn", "network.lessons.tally.updates", 257),
+        ("cart-pole", "history.progress.episode_steps", 0),
+        ("cart-pole", "network.critic.square", -1),
+        ("cart-pole", "network.replay.added", 0),
+        ("cart-pole", "network.batch.gathered.reward_index", 2),
+    ],
+)
+def test_weights_and_buffers_that_cannot_be_are_refused(name, column, value):
+    content = forged(sample(f"v2-{name}"), lambda columns: columns[column].fill(value))
+    assert "corrupt" in refusal_of(content)
+
+
+def test_a_simulations_episode_holds_only_its_own_actions():
+    saved = sample("v2-cart-pole")
+    facts = saved.head.facts | {"actions": [2] * len(saved.head.facts["actions"])}
+    assert "corrupt" in refusal_of(write_run(replace(saved, head=replace(saved.head, facts=facts))))
+
+
 def mangled(data, rng):
     """JSON with one part replaced or removed."""
     data = parent = copy.deepcopy(data)
@@ -135,13 +180,13 @@ def use(timeline):
     for _ in range(2):
         timeline.travel()
         with suppress(InputError):  # the values may diverge
-            timeline.cover(Stretch(1_300))
+            timeline.cover(Stretch(20 if timeline.run.costly else 1_300))
         assert np.isfinite(timeline.run.values).all()
         timeline.run.policy(timeline.run.learned())
         timeline.seek(0)
 
 
-@pytest.mark.parametrize("name", EXPECTED)
+@pytest.mark.parametrize("name", [*EXPECTED, *NETWORK_SAMPLES])
 def test_forgeries_are_refused_or_can_step(name):
     rng, saved = random.Random(name), sample(name)
     description, _, columns = zlib.decompress(write_run(saved)[HEADER.size :]).partition(b"\n")
@@ -149,9 +194,9 @@ def test_forgeries_are_refused_or_can_step(name):
     def spoil(columns):
         column = rng.choice([each for each in columns.values() if each.size])
         odd = np.array(rng.choice(ODD_REAL if column.dtype.kind == "f" else ODD_WHOLE))
-        column.flat[rng.choice([0, rng.randrange(column.size), slice(None)])] = odd.astype(
-            column.dtype
-        )
+        place = rng.choice([0, rng.randrange(column.size), slice(None)])
+        with np.errstate(over="ignore"):
+            column.flat[place] = odd.astype(column.dtype)
 
     for _ in range(ROUNDS):
         flipped = bytearray(columns)

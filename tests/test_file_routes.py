@@ -105,7 +105,7 @@ def test_the_download_is_the_world_as_edited(open_tab):
 
 def test_a_graphs_table_goes_out_and_comes_back_edited(open_tab):
     tab = open_tab()
-    assert "a grid has no table" in refused(tab.request("GET", "transitions"))
+    assert "this world has no table" in refused(tab.request("GET", "transitions"))
     tab.send("world", name="random-walk")
     tab.do("step")
     table = tab.request("GET", "transitions").json()

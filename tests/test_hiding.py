@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from builders import CONTROLLERS, LEARNERS, PLANNERS, graph, grid, takes
+from builders import CONTROLLERS, LEARNERS, NETWORKS, PLANNERS, TABLE_LIKE, graph, grid, takes
 from pytest import approx
 from sessions import Screen
 
@@ -28,7 +28,7 @@ def check_absent(result, frame):
     assert number(result) not in str(frame.view)
 
 
-@pytest.mark.parametrize("agent", LEARNERS)
+@pytest.mark.parametrize("agent", TABLE_LIKE)
 @pytest.mark.parametrize("layer", LAYERS)
 @pytest.mark.parametrize(
     ("world", "state", "action"), [("cat", 3, "S"), (graph(("A", "x", "END", 1, 10)), 0, "x")]
@@ -121,6 +121,8 @@ def game(chance, reward, leads_to):
 def test_blind_frames_are_the_same_whatever_has_not_been_tried(agent, layer):
     def frame(world, **look):
         screen = Screen(world, agent, **takes(agent, replays=2))
+        if agent in NETWORKS:  # the one thing that a network takes from the model: its scale
+            screen.run.network.unit[:] = 1
         for _ in range(8):
             screen.do("move", action="1")
         screen.solve()

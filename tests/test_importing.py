@@ -164,7 +164,7 @@ def test_gymnasiums_lake_is_the_same_by_id_by_dump_and_by_letters():
 
 @pytest.mark.parametrize(
     ("id", "cause"),
-    [("Taxi-v3", "Taxi-v4"), ("CartPole-v1", "no transition"), ("this:A", "unknown")],
+    [("Taxi-v3", "Taxi-v4"), ("Pendulum-v1", "continuous"), ("this:A", "unknown")],
 )
 def test_gymnasium_ids_that_cannot_be_read(id, cause):
     with pytest.raises(InputError, match=cause):

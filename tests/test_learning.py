@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from builders import LEARNERS, new_run, takes
+from builders import TABULAR, new_run, takes
 from pytest import approx
 
 from bellmap.agents.exact.solver import reachable_states, solve
@@ -29,7 +29,7 @@ def distance(run, epsilon):
     return run.learned().distance(solve(table, run.world.gamma, epsilon), reachable_states(table))
 
 
-@pytest.mark.parametrize("agent", LEARNERS)
+@pytest.mark.parametrize("agent", TABULAR)
 @pytest.mark.parametrize("world", ["cat", "two-by-two", "slippery", "russell-norvig"])
 def test_it_converges_to_its_own_target(world, agent):
     run = annealed(world, agent)

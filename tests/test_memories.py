@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from builders import (
-    LEARNERS,
+    TABULAR,
     drive,
     entries,
     entry,
@@ -48,7 +48,7 @@ def test_a_model_does_not_mix_up_rewards_when_a_tables_rows_shift():
         assert entries(run).tolist() == [1, 2]
 
 
-@pytest.mark.parametrize("agent", LEARNERS)
+@pytest.mark.parametrize("agent", TABULAR)
 def test_a_new_action_leaves_the_averages_of_the_others_as_they_were(agent):
     rows = [("A", "x", "END", 1, 0), ("B", "y", "END", 1, 0)]
     run = new_run(graph(*rows), agent, step_size="1/k", **takes(agent, replays=0))

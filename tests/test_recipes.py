@@ -4,12 +4,23 @@ import random
 
 import numpy as np
 import pytest
-from builders import AGENTS, new_run, random_graph, random_grid, replayed, result, takes, visits
+from builders import (
+    AGENTS,
+    new_run,
+    random_graph,
+    random_grid,
+    replayed,
+    result,
+    scaled,
+    takes,
+    visits,
+)
 from random_edits import edit_at_random
 
 from bellmap.runs.edits import Move, Paint, Place, SetValue
 from bellmap.runs.snapshots import resume, take_snapshot
 from bellmap.worlds.errors import InputError
+from bellmap.worlds.grid import Grid
 from bellmap.worlds.loading import load_world
 
 every_agent = pytest.mark.parametrize("agent", AGENTS)
@@ -24,8 +35,11 @@ every_kind_of_world = pytest.mark.parametrize("kind", WORLDS)
 
 
 def random_run(agent, kind, seed):
-    over = takes(agent, over="vq"[seed % 2])
-    return new_run(WORLDS[kind](seed), agent, seed=seed, initial_value=seed % 3, **over)
+    world = WORLDS[kind](seed)
+    varied = {"over": "vq"[seed % 2], "initial_value": seed % 3, "dueling": ("off", "on")[seed % 2]}
+    if isinstance(world, Grid):
+        varied["features"] = ("one-hot", "tiles", "radial")[seed % 3]
+    return new_run(world, agent, seed=seed, **takes(agent, **varied))
 
 
 @every_agent
@@ -37,7 +51,8 @@ def test_any_chunking_gives_the_same_run(agent, kind):
         for run in (whole, pieces) if seed else ():
             run.apply(SetValue("max_steps", 30))
         for _ in range(40):
-            pieces.advance(rng.choice([0, 1, 1, 2, 7, 300]), episodes=rng.choice([1, 2, 1_000]))
+            steps = scaled(agent, rng.choice([0, 1, 1, 2, 7, 300]))
+            pieces.advance(steps, episodes=rng.choice([1, 2, 1_000]))
         pieces.policy(pieces.learned())
         pieces.learned().greedy_value()
         pieces.advance(50)
@@ -53,7 +68,8 @@ def test_replaying_the_edits_gives_the_same_run(agent, kind):
         run, accepted = random_run(agent, kind, rng.randrange(500) * 2 + seed), 0
         for _ in range(80):
             accepted += edit_at_random(run, rng)
-            run.advance(rng.choice([0, 0, 1, 3, 50, 100]), episodes=rng.choice([1, 1_000]))
+            steps = scaled(agent, rng.choice([0, 0, 1, 3, 50, 100]))
+            run.advance(steps, episodes=rng.choice([1, 1_000]))
         assert len(run.edits) == accepted > 20
         assert np.isfinite(run.values).all()
         assert result(replayed(run)) == result(run)
@@ -65,7 +81,7 @@ def test_a_copy_goes_on_as_the_original_does_without_touching_it(agent, kind):
     def go_on(run):
         rng = random.Random(1)
         for _ in range(12):
-            run.advance(90)
+            run.advance(scaled(agent, 90))
             edit_at_random(run, rng)
 
     run = random_run(agent, kind, 1)

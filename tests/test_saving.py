@@ -4,12 +4,12 @@ import json
 import random
 from contextlib import suppress
 from dataclasses import replace
-from itertools import cycle
+from itertools import cycle, product
 from pathlib import Path
 
 import numpy as np
 import pytest
-from builders import AGENTS, grid, new_run, replayed, result
+from builders import AGENTS, CLIMBERS, NETWORKS, grid, new_run, replayed, result, scaled, takes
 from random_edits import random_edit
 from test_recipes import random_run
 
@@ -35,6 +35,7 @@ from bellmap.worlds.loading import load_world
 
 SAMPLES = Path(__file__).with_name("samples") / "runs"
 EXPECTED = json.loads((SAMPLES / "expected.json").read_text("utf-8"))
+NETWORK_SAMPLES = json.loads((SAMPLES / "networks.json").read_text("utf-8"))
 PAIRINGS = [
     (agent, kind)
     for agent, some_grid in zip(AGENTS, cycle(["grid", "exits", "continuing"]))
@@ -86,7 +87,8 @@ def test_edits_chunks_rewinds_saves_and_links_give_the_same_table(agent, kind):
         for _ in range(4):
             with suppress(InputError):
                 timeline.apply(random_edit(timeline.run, rng))
-            timeline.cover(Stretch(rng.choice([0, 1, 3, 50, 120]), rng.choice([1, 1_000])))
+            steps = scaled(agent, rng.choice([0, 1, 3, 50, 120]))
+            timeline.cover(Stretch(steps, rng.choice([1, 1_000])))
         length, end = timeline.length, bits(timeline.run)
         at(timeline, rng.choice([length, rng.randint(length * 2 // 3, length)]))
         shown, timeline = bits(timeline.run), detour(timeline)
@@ -123,6 +125,37 @@ def test_the_stored_samples_open_whole_and_go_on_as_they_did(name):
         timeline.cover(Stretch(500))
         found["table_500_steps_on"] = table_checksum(timeline.run.values)
         assert found | {"link": expected["link"]} == expected
+
+
+@pytest.mark.parametrize("name", NETWORK_SAMPLES)
+def test_the_stored_networks_open_with_their_numbers(name):
+    """Only that is pinned, since torch may round differently on another machine."""
+    run = timeline_of(read_run((SAMPLES / f"{name}.bellmap").read_bytes(), name)).run
+    assert NETWORK_SAMPLES[name] == {
+        "agent": run.setup.method.name,
+        "steps": run.steps,
+        "table": table_checksum(run.values),
+        "weights": [table_checksum(each) for each in run.network.weights],
+        "buffer": table_checksum(run.network.replay.next_observations),
+    }
+    updates = run.updates
+    run.advance(100)
+    assert run.updates > updates
+
+
+@pytest.mark.parametrize(
+    ("world", "agent"),
+    [*product(["slippery", "gym:CartPole-v1"], NETWORKS), *product(["gym:CartPole-v1"], CLIMBERS)],
+)
+def test_a_network_resumes_with_its_optimiser_to_the_last_bit(world, agent):
+    straight = trained(world, agent, 203, alpha=0.01, **takes(agent, batch_episodes=2))
+    resumed, forgetful = through_a_file(straight), through_a_file(straight)
+    assert resumed.run.network.weights.square.any()
+    forgetful.run.network.weights.square[:] *= 4
+    for timeline in straight, resumed, forgetful:
+        timeline.cover(Stretch(100))
+    assert write_run(saved_of(resumed)) == write_run(saved_of(straight))
+    assert (forgetful.run.network.weights.online != straight.run.network.weights.online).any()
 
 
 @pytest.mark.parametrize("agent", ["mc-control", "dyna-q", "policy-iteration"])
@@ -169,11 +202,13 @@ def test_the_largest_reward_survives_a_world_with_random_rewards():
     through_a_file(timeline)
 
 
-def test_the_settings_of_earlier_agents_are_kept():
-    setup = new_run("cliff", "n-step-sarsa", n=9).setup
+@pytest.mark.parametrize(("agent", "name"), [("n-step-sarsa", "n"), ("dyna-q", "replays")])
+def test_the_settings_of_earlier_agents_are_kept(agent, name):
+    setup = new_run("cliff", agent, **{name: 9}).setup
     for method in METHODS.values():
-        setup = setup.with_method(method)
-        assert through_a_link(Timeline(setup)).run.setup.own["n"] == 9
+        if not any(setting.private and setting.name == name for setting in method.settings):
+            setup = setup.with_method(method)
+            assert through_a_link(Timeline(setup)).run.setup.own[name] == 9
 
 
 def test_edits_read_back_from_json():

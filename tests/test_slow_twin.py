@@ -1,11 +1,23 @@
 """Each compiled method against a few lines of plain Python that draw the same numbers."""
 
 import pytest
-from builders import CONTROLLERS, LEARNERS, entries, grid, new_run, random_graph, random_grid, takes
+from builders import (
+    EXPLORERS,
+    TABLE_LIKE,
+    TABULAR,
+    entries,
+    grid,
+    new_run,
+    random_graph,
+    random_grid,
+    takes,
+)
 from pytest import approx
 from twins import TWINS, streams
 
 from bellmap.runs.edits import SetValue
+
+TABULAR_FORMS = {"linear-q": "q-learning", "linear-sarsa": "sarsa", "linear-td": "td0"}
 
 
 def check_twin(agent, seed, steps, **settings):
@@ -25,18 +37,18 @@ def check_twin(agent, seed, steps, **settings):
     for name, value in (takes(agent, **varied) | settings).items():
         run.apply(SetValue(name, value))
     run.advance(steps)
-    twin = TWINS[agent](run.world.table, run.setup.values)
+    twin = TWINS[TABULAR_FORMS.get(agent, agent)](run.world.table, run.setup.values)
     assert run.returns() == approx(twin.run(steps))
     assert entries(run) == approx(twin.entries(), rel=1e-12)
 
 
-@pytest.mark.parametrize("agent", LEARNERS)
+@pytest.mark.parametrize("agent", TABLE_LIKE)
 @pytest.mark.parametrize("seed", range(8))
 def test_the_compiled_method_matches_its_twin(agent, seed):
     check_twin(agent, seed, 2_000)
 
 
-@pytest.mark.parametrize("agent", CONTROLLERS)
+@pytest.mark.parametrize("agent", EXPLORERS)
 @pytest.mark.parametrize(
     "settings", [{"temperature": 0.7}, {"confidence": 1.5}, {"decay_steps": 100}], ids=str
 )
@@ -45,7 +57,7 @@ def test_so_does_each_way_of_exploring(agent, settings):
         check_twin(agent, seed, 600, **settings)
 
 
-@pytest.mark.parametrize("agent", LEARNERS)
+@pytest.mark.parametrize("agent", TABULAR)
 def test_so_does_a_step_size_of_one_over_k(agent):
     for seed in 0, 3:
         check_twin(agent, seed, 600, step_size="1/k")

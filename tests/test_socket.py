@@ -83,7 +83,7 @@ def test_playing_flat_out_gives_the_run_that_python_gives(open_tab):
         ({"type": "undo"}, "nothing to undo"),
         ({"type": "resize", "height": 501, "width": 3}, "from 1 to 500"),
         ({"type": "resize", "height": 3, "width": 1}, "cut off the start"),
-        ({"type": "transitions", "rows": []}, "a grid has no table"),
+        ({"type": "transitions", "rows": []}, "this world has no table"),
         ({"type": "set", "name": "wind.3", "value": 1}, "column"),
         ({"type": "set", "name": "teleport.1", "value": "7"}, "sends the agent to a wall, an end"),
         ({"type": "earlier"}, "no earlier run"),

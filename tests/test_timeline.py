@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from builders import AGENTS, new_run, random_grid, result
+from builders import AGENTS, new_run, random_grid, result, scaled
 from random_edits import edit_at_random
 from sessions import Screen
 
@@ -35,7 +35,7 @@ def test_any_step_comes_back_exactly_as_it_was(agent, monkeypatch):
     for _ in range(25):
         edit_at_random(original, rng)
         step, was = original.steps, result(original)
-        original.advance(rng.choice([1, 2, 50, 700]))
+        original.advance(scaled(agent, rng.choice([1, 2, 50, 700])))
         seen[step] = was
     timeline = Timeline(original.first_setup, original.edits, original.steps)
     for step in rng.choices(list(seen), k=40):

@@ -1,10 +1,14 @@
 """Single updates, at the places where implementations of these methods often slip."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 from builders import (
     CONTROLLERS,
+    EXPLORERS,
     LEARNERS,
+    TABLE_LIKE,
     drive,
     entries,
     entry,
@@ -20,7 +24,7 @@ from pytest import approx
 from bellmap.runs.edits import Paint, Place, SetValue
 from bellmap.worlds.errors import InputError
 
-every_agent = pytest.mark.parametrize("agent", LEARNERS)
+every_table = pytest.mark.parametrize("agent", TABLE_LIKE)
 
 
 def plain_run(world, agent, **settings):
@@ -35,10 +39,12 @@ def learned_entry(run, state, action):
     return 2 * value - run.setup.values["initial_value"] if halved else value
 
 
-@pytest.mark.parametrize("agent", CONTROLLERS)
 @pytest.mark.parametrize(
-    "settings",
-    [{"epsilon": 0}, {"epsilon": 0.5}, {"epsilon": 1}, {"temperature": 1}, {"confidence": 0}],
+    ("agent", "settings"),
+    [
+        *product(CONTROLLERS, [{"epsilon": 0}, {"epsilon": 0.5}, {"epsilon": 1}]),
+        *product(EXPLORERS, [{"temperature": 1}, {"confidence": 0}]),
+    ],
     ids=str,
 )
 def test_tied_actions_are_taken_equally_often(agent, settings):
@@ -63,7 +69,7 @@ def test_a_slip_goes_to_each_side_equally_and_never_back():
     assert shares == approx([0.6, 0.2, 0, 0.2], abs=0.03)
 
 
-@every_agent
+@every_table
 @pytest.mark.parametrize(("rows", "target"), [("S .", 5.5), ("S 1", 1)], ids=["limit", "end"])
 def test_a_step_limit_bootstraps_and_a_true_end_does_not(agent, rows, target):
     run = plain_run(grid(rows, step_reward=1), agent, alpha=1, initial_value=5, max_steps=1)
@@ -72,7 +78,7 @@ def test_a_step_limit_bootstraps_and_a_true_end_does_not(agent, rows, target):
     assert (run.episodes, position(run)) == (1, 0)
 
 
-@pytest.mark.parametrize("agent", [agent for agent in LEARNERS if agent != "double-q"])
+@pytest.mark.parametrize("agent", [agent for agent in TABLE_LIKE if agent != "double-q"])
 def test_a_cut_episode_bootstraps_from_its_last_state_not_the_next_start(agent):
     run = plain_run(
         grid("S . 8"), agent, alpha=1, gamma=0.5, max_steps=1, **takes(agent, epsilon=0)
@@ -82,7 +88,7 @@ def test_a_cut_episode_bootstraps_from_its_last_state_not_the_next_start(agent):
     assert entry(run, "0,0", "E") == 4
 
 
-@pytest.mark.parametrize("agent", ["sarsa", "n-step-sarsa", "sarsa-lambda"])
+@pytest.mark.parametrize("agent", ["sarsa", "n-step-sarsa", "sarsa-lambda", "linear-sarsa"])
 def test_sarsa_waits_for_the_action_really_taken(agent):
     run = new_run(grid("-6 S 8", bump_reward=-1), agent, alpha=1, gamma=0.5, **takes(agent, n=1))
     drive(run, "EWN")
@@ -91,7 +97,7 @@ def test_sarsa_waits_for_the_action_really_taken(agent):
     assert entry(run, "0,1", "N") == -1 + 0.5 * -6
 
 
-@every_agent
+@pytest.mark.parametrize("agent", LEARNERS)
 def test_falling_off_the_cliff_goes_back_to_the_start_in_the_same_episode(agent):
     run = new_run("cliff", agent)
     drive(run, "NES")
@@ -100,7 +106,7 @@ def test_falling_off_the_cliff_goes_back_to_the_start_in_the_same_episode(agent)
     assert run.returns().tolist() == [-102 - 13]
 
 
-@every_agent
+@every_table
 def test_nothing_leaks_from_one_episode_into_the_next(agent):
     run = plain_run(grid("3 S . 7"), agent, alpha=0.5)
     drive(run, "W")
@@ -109,7 +115,7 @@ def test_nothing_leaks_from_one_episode_into_the_next(agent):
     assert np.count_nonzero(entries(run)) == 2
 
 
-@every_agent
+@every_table
 @pytest.mark.parametrize(
     ("name", "value", "updated"),
     [
@@ -122,28 +128,40 @@ def test_nothing_leaks_from_one_episode_into_the_next(agent):
 def test_the_very_next_update_uses_an_edit(agent, name, value, updated):
     run = plain_run(grid("S . . . G", step_reward=-1), agent, alpha=1, gamma=0.5, initial_value=4)
     # Some methods update a move only once they know what follows, so their edit can come later.
-    waits = agent in ("sarsa", "sarsa-lambda", "n-step-sarsa", "mc-control", "mc-prediction")
+    one_step_late = agent in ("sarsa", "linear-sarsa")
+    waits = one_step_late or agent in (
+        "sarsa-lambda",
+        "n-step-sarsa",
+        "mc-control",
+        "mc-prediction",
+    )
     drive(run, "EE" if waits else "E")
     run.apply(SetValue(name, value))
-    if not waits or agent == "sarsa":
+    if not waits or one_step_late:
         drive(run, "E")
     else:
         run.apply(Place(0))
     assert learned_entry(run, "0,1", "E") == approx(updated)
 
 
-@pytest.mark.parametrize("agent", CONTROLLERS)
-@pytest.mark.parametrize("exploration", ["epsilon-greedy", "softmax", "ucb"])
-def test_only_legal_actions_count(agent, exploration):
+@pytest.mark.parametrize(
+    ("agent", "exploring"),
+    [
+        *product(CONTROLLERS, [{"epsilon": 0.1}]),
+        *product(EXPLORERS, [{"exploration": "softmax"}, {"exploration": "ucb"}]),
+    ],
+    ids=str,
+)
+def test_only_legal_actions_count(agent, exploring):
     rows = ("A", "x", "B", 1, 0), ("A", "y", "END", 1, -9), ("B", "y", "END", 1, -5)
-    run = plain_run(graph(*rows), agent, alpha=0.5, exploration=exploration)
+    run = plain_run(graph(*rows), agent, alpha=0.5, **exploring)
     run.advance(5_000)
     assert (entry(run, "A", "x"), run.learned().v[1]) == approx((-4.5, -5))
     with pytest.raises(InputError, match="unknown action 'x'"):
         drive(run, "x", start="B")
 
 
-@every_agent
+@every_table
 @pytest.mark.parametrize("edit", [Place(0), Paint((1,), "wall"), Paint((1,), "goal")], ids=repr)
 def test_moving_or_covering_the_agent_cuts_its_episode_and_records_no_return(agent, edit):
     run = plain_run(grid("S . G", step_reward=1), agent, alpha=1, initial_value=5)

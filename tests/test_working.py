@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from builders import LEARNERS, PLANNER_TABLES, random_graph, random_grid, takes
+from builders import PLANNER_TABLES, TABLE_LIKE, random_graph, random_grid, takes
 from pytest import approx
 from random_edits import edit_at_random
 from sessions import Screen
@@ -55,7 +55,7 @@ def test_a_backup_diagram_adds_up(planner, over, sweep, make_world):
     assert checked > 100
 
 
-@pytest.mark.parametrize("agent", LEARNERS)
+@pytest.mark.parametrize("agent", TABLE_LIKE)
 @pytest.mark.parametrize("world", ["slippery", "teleport", "max-bias", "random-walk"])
 def test_a_learners_formula_adds_up(world, agent):
     screen = Screen(world, agent, initial_value=2, max_steps=9, **takes(agent, replays=2))

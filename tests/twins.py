@@ -7,6 +7,9 @@ from itertools import accumulate
 import numpy as np
 from builders import END, outcomes_of
 
+PLAIN = {"exploration": "epsilon-greedy", "decay_steps": 1, "step_size": "constant"}
+"""For the linear methods, which have no such choices."""
+
 
 def streams(seed):
     """The agent's generator and the world's."""
@@ -23,7 +26,7 @@ class QLearning:
     predicts = False
 
     def __init__(self, table, settings):
-        self.table, self.states, self.settings = table, outcomes_of(table), settings
+        self.table, self.states, self.settings = table, outcomes_of(table), PLAIN | settings
         self.gamma, self.steps = settings["gamma"], 0
         self.rng, self.world_rng = streams(settings["seed"])
         self.q = defaultdict(lambda: settings["initial_value"])
