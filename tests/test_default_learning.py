@@ -42,3 +42,14 @@ def test_a_network_gets_85_percent_in_20_000_steps(world, agent):
 def test_reinforce_finds_the_short_corridors_best_chance(seed):
     trained = bellmap.train("short-corridor", "reinforce", episodes=20_000, seed=seed)
     assert trained.policy[0, trained.actions.index("right")] == pytest.approx(0.586, abs=0.025)
+
+
+def test_dqn_is_worse_without_replay_and_without_its_target_network(report):
+    variants = report(
+        "compare russell-norvig --agent dqn --set features=coordinates --vary replay=on,off "
+        "--vary target=on,off --seeds 4 --steps 3000 --metric error"
+    )["variants"]
+    whole, *without = variants
+    assert whole["label"] == "dqn, replay=on, target=on"
+    assert all(whole["high"][-1] < each["mean"][-1] for each in without)
+    assert all(whole["high"][-1] < each["low"][-1] for each in without[:2])
