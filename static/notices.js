@@ -10,6 +10,11 @@ let timer = 0;
 for (const type of ["pointerdown", "input", "drop", "hashchange"])
   window.addEventListener(type, () => setShown(passing, false));
 
+/** Only a plain word is changed: `mine.toml` and `max_steps` keep their spelling. @param {string} text */
+function capitalised(text) {
+  return text.replace(/^[a-z](?=[a-z']*,? )/, (letter) => letter.toUpperCase());
+}
+
 /** @param {string} text empty once there is nothing to say */
 export function announce(text) {
   setText(lasting, text);
@@ -18,7 +23,7 @@ export function announce(text) {
 
 /** @param {string} text */
 export function complain(text) {
-  setText(passing, text);
+  setText(passing, capitalised(text));
   setShown(passing, true);
   clearTimeout(timer);
   timer = setTimeout(() => setShown(passing, false), 4000 + 60 * text.length);

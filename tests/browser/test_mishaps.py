@@ -53,7 +53,7 @@ def test_pause_interrupts_an_episode_that_would_never_end(screen):
 
 def test_a_bad_value_is_named_and_the_field_goes_back(screen):
     screen.type("alpha", 7)
-    expect(screen.error).to_have_text("alpha must be a number from 0 to 1, not 7")
+    expect(screen.error).to_have_text("Alpha must be a number from 0 to 1, not 7")
     expect(screen.field("alpha")).to_have_value("0.1")
 
 

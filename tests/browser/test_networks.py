@@ -50,7 +50,9 @@ def test_a_linear_update_spills_over_and_a_cell_shows_its_features(screen):
 def test_baird_diverges_legibly_and_stops_with_the_reason(screen):
     begin(screen, "baird", "linear-td")
     screen.play_flat_out()
-    expect(screen.error).to_contain_text("the weights diverged")
+    expect(screen.error).to_contain_text("The weights diverged")
+    notice, aside = screen.error.bounding_box(), screen.page.locator("aside").bounding_box()
+    assert notice["x"] + notice["width"] <= aside["x"]
     screen.wait_for("!drawn.moving && drawn.scale > 1e15")
     picture = screen.page.evaluate(WORDS_IN_THE_PICTURE)
     assert picture.count("each 0.167") == 1
