@@ -1,6 +1,6 @@
 """Where a small graph's states, actions and ends go, so that it lies wide and reads clearly."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -33,9 +33,14 @@ def lay_out(nodes: int, choices: tuple[Choice, ...], start: int) -> tuple[Point,
         if targets:
             bundles[min(node, targets[0]), max(node, targets[0])].append(n)
     lengths = {(node, to): 1.0 for node, targets in choices for to in targets}
+    offered = Counter(choice.node for choice in choices)
+    neighbours = Counter(node for node, _ in lengths.keys() | {(b, a) for a, b in lengths})
+    is_chain = len(bundles) == nodes - 1 and max(neighbours.values(), default=0) <= 2
     for (a, b), bundle in bundles.items():  # the more actions on a link, the longer it is
         to_an_end = not {a, b} <= {choice.node for choice in choices}
         lengths[a, b] = lengths[b, a] = min((0.66 if to_an_end else 0.8) + 0.2 * len(bundle), 1.5)
+        if len(bundle) == 1 and offered[choices[bundle[0]].node] > 1 and is_chain:
+            lengths[a, b] = lengths[b, a] = 1.5  # the action and its reward stand in the line
     places = _turn_wide(_spread(nodes, lengths), start)
     places = _place_actions(places, choices, bundles)
 

@@ -72,7 +72,7 @@ def test_the_mdp_game_is_played_blind_and_then_revealed(open_world):
     screen.wait_for("drawn.steps === 4 && drawn.working.move.slot === 1")
 
 
-@pytest.mark.parametrize("world", ["mdp-game", "max-bias", "random-walk"])
+@pytest.mark.parametrize("world", ["mdp-game", "max-bias", "random-walk", "short-corridor"])
 def test_nothing_in_a_graph_collides(open_world, world):
     screen = open_world(world, "--agent", "q-iteration")
     for box in (WIDE, BESIDE_A_PANEL, PHONE):
