@@ -55,6 +55,6 @@ def scheduled_epsilon(schedule: Schedule) -> tuple[Setting, Setting]:
 
 
 def scheduled_entropy(schedule: Schedule) -> tuple[Setting, Setting]:
-    help = "Keeps the policy from settling too soon. Its unit is the world's largest reward."
+    help = "Keeps the policy from settling too soon. On a table, its unit is the largest reward."
     setting, choice = scheduled_setting("entropy", "", "entropy bonus", help, schedule, 0.001)
     return replace(setting, folded=True), choice

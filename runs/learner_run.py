@@ -9,6 +9,7 @@ import numpy as np
 
 from ..agents.compiled import interpreted
 from ..agents.gradients.ladder import Batch
+from ..agents.gradients.softmax import Softmax
 from ..agents.method import Approximator, Learner
 from ..agents.tabular.exploration import weigh_all_actions
 from ..agents.tabular.history import RETURNS_KEPT, History, begin_episode, latest, new_history
@@ -232,6 +233,8 @@ class LearnerRun(Run):
             for name, weights in arrays_in(agent.memory):
                 if "." not in name:
                     getattr(self.agent.memory, name)[:] = weights
+            if isinstance(agent.memory, Softmax):  # Adam's moments go with their count
+                self.agent.memory.batch.tally["updates"] = agent.memory.batch.tally["updates"]
         self.steps_forgotten, self.now["updates_before"] = self.steps, self.updates
 
     def _new_agent(self, values: Floats, history: History, counts: np.ndarray | int = 0) -> Tables:

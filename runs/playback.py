@@ -4,7 +4,7 @@ import math
 import time
 from typing import Literal
 
-from .run import Stretch
+from .run import ENDLESS, Stretch
 from .slices import Player, Slicer
 
 SPEEDS = (1, 2, 5, 10, 20, 50, 100, 300, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, None)
@@ -53,13 +53,13 @@ class Playback:
         self.playing = False
         self._owed, self._unit = self._owed * (unit == self._unit) + 1, unit
 
-    def turn(self, player: Player) -> float:
+    def turn(self, player: Player, most_steps: int = ENDLESS) -> float:
         """Advance the run by at most one slice. Returns the seconds until more is due."""
         run, busy = player.run, time.monotonic() < self._busy_until
         self._slicer.seconds = SLICE_SECONDS if busy else LONG_SLICE_SECONDS
         if self._owed:
             before = getattr(run, self._unit)
-            self._slicer.advance(player, Stretch()._replace(**{self._unit: self._owed}))
+            self._slicer.advance(player, Stretch(most_steps)._replace(**{self._unit: self._owed}))
             self._owed -= getattr(run, self._unit) - before
             return 0 if self._owed else math.inf
         if not self.playing or (run.settled and not player.in_the_past):  # until the next edit
@@ -70,13 +70,16 @@ class Playback:
         elapsed, self._clock = now - self._clock, now
         wait = 0.0
         if self.speed is None:
-            self._slicer.advance(player, Stretch(until_settled=not player.in_the_past))
+            self._slicer.advance(player, Stretch(most_steps, until_settled=not player.in_the_past))
         else:
             most = 1 + self.speed * MOST_SECONDS_OWED
             self._steps_owed = min(self._steps_owed + elapsed * self.speed, most)
             if self._steps_owed >= 1:
                 self._slicer.advance(
-                    player, Stretch(int(self._steps_owed), until_settled=not player.in_the_past)
+                    player,
+                    Stretch(
+                        min(int(self._steps_owed), most_steps), until_settled=not player.in_the_past
+                    ),
                 )
             self._steps_owed -= run.steps - before
             if self._steps_owed < 1:

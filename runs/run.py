@@ -89,7 +89,9 @@ class Run(ABC):
         """False for an edit that needs a new run."""
         if isinstance(edit, Replace):
             same_actions = self.world.action_names == edit.world.action_names
-            return same_actions and self.world.has_states_of(edit.world)
+            sensed = "features" in self.setup.values
+            same_inputs = not sensed or self.world.senses.match(edit.world.senses)
+            return same_actions and same_inputs and self.world.has_states_of(edit.world)
         return not isinstance(edit, SetValue) or self.setup.declaration(edit.name).live
 
     def check(self, edit: Edit) -> None:

@@ -11,6 +11,7 @@ import numpy as np
 from ..agents.compiled import interpreted
 from ..agents.deep.methods import ON_SIMULATORS
 from ..agents.exact.solver import solve
+from ..agents.features import FEATURES
 from ..agents.linear.linear_td import OFF_POLICY
 from ..agents.method import PAINTED, Method, Neural, Planner
 from ..agents.policies import epsilon_greedy_policy, uniform_policy
@@ -37,6 +38,8 @@ class Setup:
     """The settings that are not the world's. Those of other methods are kept for a switch back."""
     painted: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The painted policy: by the name of a state, the actions that it takes there."""
+    displaced: Mapping[Setting, Any] = field(default_factory=dict)
+    """The same for those whose names another method's private settings have taken."""
 
     @classmethod
     def of(cls, world: World, method: Method, changes: Iterable[SetValue] = ()) -> Self:
@@ -135,18 +138,31 @@ class Setup:
         if why := unfit(method, self.world):
             raise InputError(why)
         defaults = {
-            s.name: s.default if s.private else suggested.get(s.name, s.default)
+            s.name: self.displaced.get(
+                s, s.default if s.private else suggested.get(s.name, s.default)
+            )
             for s in (*method.settings, SEED)
         }
         dropped = {s.name for s in {*method.settings} ^ {*self.method.settings} if s.private}
         kept = {name: value for name, value in self.own.items() if name not in dropped}
-        return replace(self, method=method, own=defaults | kept)
+        left = {
+            s: self.own[s.name] for s in self.method.settings if s.name in dropped & {*self.own}
+        }
+        displaced = {**self.displaced, **left}
+        return replace(self, method=method, own=defaults | kept, displaced=displaced)
 
     def with_world(self, world: World) -> Self:
         """On another version of the world. A painted policy is kept only if the states are."""
         kept = self.painted.items() if self.world.has_states_of(world) else ()
         painted = {world.state_name(self.world.find_state(name)): taken for name, taken in kept}
-        return replace(self, world=world.seeded(self.own["seed"]), painted=painted)
+        own, senses = dict(self.own), world.declared if isinstance(world, Graph) else None
+        if (
+            senses
+            and {"own": senses.features, "pixels": senses.pixels}.get(own.get("features", ""), 0)
+            is None
+        ):
+            own["features"] = FEATURES.default  # an edit to its states has cost it these
+        return replace(self, world=world.seeded(own["seed"]), own=own, painted=painted)
 
     def bare(self) -> Self:
         return replace(self, world=self.world.bare())

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 SECONDS_WITHOUT_A_FRAME = 0.06
 """A seek that takes no longer is a jump. A longer one is seen to travel, and can be paused."""
+STEPS_AHEAD_OF_A_COSTLY_RUN = 32
+"""An edit waits for the runs side by side to be at one step."""
 
 Which = Literal["first", "latest", "best", "worst"] | int
 
@@ -117,13 +119,15 @@ class Transport:
         return twin
 
     def _play(self, lane: Lane) -> float:
+        slow = any(other.run.costly for other in self._session.lanes if other is not lane)
+        most = STEPS_AHEAD_OF_A_COSTLY_RUN if slow else ENDLESS
         if self.event is None or not self.playback.playing:
-            return self.playback.turn(lane.timeline)
+            return self.playback.turn(lane.timeline, most)
         answer = lane.examiner.answer(lane.run)
         if answer is None and self.event.kind == "optimal":
             return math.inf  # the examiner wakes us
         watcher = Watcher(lane.timeline, self.event, answer.optimal_value if answer else math.nan)
-        wait = self.playback.turn(watcher)
+        wait = self.playback.turn(watcher, most)
         if watcher.happened:
             self.playback.pause()
             self.paused_at = lane.run.steps

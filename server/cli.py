@@ -187,7 +187,9 @@ def _setup(arguments: Namespace) -> "tuple[Setup, list[str]]":
     from ..runs.setup import Setup, fitting
 
     method = find_method(arguments.agent or "q-learning")
-    method = method if arguments.agent else fitting(method, world)
+    if not arguments.agent and fitting(method, world) is not method:
+        method = fitting(method, world)
+        notes = [*notes, f"A table cannot hold this world, so the agent is {method.name}."]
     return Setup.of(world, method, arguments.set), notes
 
 

@@ -133,6 +133,7 @@ def _choices(session: Session) -> dict[str, Any]:
     return {
         "world": session.run.world.name,
         "continuing": session.run.world.continuing,
+        "costly": any(lane.run.costly for lane in session.lanes),
         "blind": session.look.blind,
         "labels": [run.label for run in runs],
         "metrics": [

@@ -127,7 +127,7 @@ def test_blind_frames_are_the_same_whatever_has_not_been_tried(agent, layer):
             screen.do("move", action="1")
         screen.solve()
         frame = screen.frame(layer=layer, inspected=0, panel="table", lookahead=True, **look)
-        return frame.view | {"run": 0}, frame.arrays
+        return frame.view | {"run": 0, "past": 0}, frame.arrays  # checkpoints go by the clock
 
     games = game(0.25, 70, "B"), game(1, -70, "A")
     np.testing.assert_equal(*map(frame, games))

@@ -25,6 +25,11 @@ BINS = Setting(
 )
 STEP_BONUS = reward_setting("step_bonus", "step bonus", "Added to every reward.", 0.0)
 END_BONUS = reward_setting("end_bonus", "end bonus", "Added when an episode truly ends.", 0.0)
+STEP_LIMIT = replace(
+    MAX_STEPS,
+    help="An episode is cut after this many steps: by default, as Gymnasium would.",
+    high=100_000,  # going back to a moment replays its episode
+)
 MAP_SIDE = 32
 
 
@@ -56,7 +61,7 @@ class Simulated(World):
     step_bonus: float = 0.0
     end_bonus: float = 0.0
 
-    settings = (GAMMA, BINS, STEP_BONUS, END_BONUS, MAX_STEPS)
+    settings = (GAMMA, BINS, STEP_BONUS, END_BONUS, STEP_LIMIT)
 
     @property
     def n_states(self) -> int:

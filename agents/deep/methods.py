@@ -107,7 +107,7 @@ def _value_methods(rate: Schedule, exploring: Schedule, *inputs: Setting) -> tup
 SOFTNESS = Schedule(0.05, 0.001, 200_000)
 
 
-def _over_a_network(method: Approximator, rung: Setting, rate: Schedule) -> Neural:
+def _over_a_network(method: Approximator, rung: Setting, rate: Schedule, agent: str) -> Neural:
     alpha = scheduled_setting("alpha", "α", "learning rate", "Adam's step size.", rate, 0.003)
     return Neural(
         **{name: getattr(method, name) for name in ("name", "title", "family", "summary")},
@@ -121,7 +121,7 @@ def _over_a_network(method: Approximator, rung: Setting, rate: Schedule) -> Neur
         samples=True,
         memory=one_pending,
         build=new_policy_parts,
-        agent="policy_gradient:PolicyGradient",
+        agent=f"policy_gradient:{agent}",
     )
 
 
@@ -129,8 +129,8 @@ DQN, FITTED_Q = _value_methods(
     Schedule(0.002, 0.0001, 20_000), Schedule(1.0, 0.1, 30_000), FEATURES, ACROSS
 )
 ON_SIMULATORS = (
-    *_value_methods(Schedule(0.002, 0.00005, 100_000), Schedule(1.0, 0.02, 20_000)),
-    _over_a_network(REINFORCE, WEIGHT, Schedule(0.005, 0.0005, 400_000)),
-    _over_a_network(ACTOR_CRITIC, ADVANTAGE, Schedule(0.005, 0.0005, 400_000)),
+    *_value_methods(Schedule(0.002, 0.00005, 80_000), Schedule(1.0, 0.02, 20_000)),
+    _over_a_network(REINFORCE, WEIGHT, Schedule(0.005, 0.0005, 400_000), "Reinforce"),
+    _over_a_network(ACTOR_CRITIC, ADVANTAGE, Schedule(0.005, 0.0005, 400_000), "ActorCritic"),
 )
 """The forms that these methods take on a world with no table."""

@@ -87,7 +87,12 @@ class TrainedNetwork(Network):
         gradients = torch.autograd.grad(loss, self._views)
         gradient = torch.cat([each.flatten() for each in gradients])
         adam(
-            *([self.flat], [gradient], self._mean, self._square, [], self._updates),
+            params=[self.flat],
+            grads=[gradient],
+            exp_avgs=self._mean,
+            exp_avg_sqs=self._square,
+            max_exp_avg_sqs=[],
+            state_steps=self._updates,
             fused=True,
             amsgrad=False,
             beta1=0.9,

@@ -21,7 +21,9 @@ from .replay import Experience
 CRITIC_RATE, CRITIC_BATCH, CRITIC_UPDATES = 0.003, 256, 40
 
 
-class PolicyGradient:
+class Reinforce:
+    bootstraps = False
+
     def __init__(self, parts: PolicyParts, inputs: Inputs, settings: Mapping[str, Any]) -> None:
         self.replay, self.batch, self.scores = parts.replay, parts.batch, parts.scores
         self.actor = TrainedNetwork(policy_layers(inputs, settings), parts.weights)
@@ -35,8 +37,10 @@ class PolicyGradient:
 
     def learn(self, step: Experience, now: Now, rng: Generator) -> bool:
         self.replay.add(step)
-        held = (*step.step, step.reward_index, step.ends, False, step.noise)
-        self.gathered[self.tally["steps"][0]] = held + (0.0,) * 8
+        held = self.gathered[self.tally["steps"][0]]
+        held["state"], held["pair"], held["next_state"] = step.step
+        held["reward_index"], held["noise"] = step.reward_index, step.noise
+        held["ends"], held["last"] = step.ends, False
         self.tally["steps"] += 1
         return self.tally["steps"][0] == len(self.gathered) and self.end_episode(now, rng)
 
@@ -47,7 +51,7 @@ class PolicyGradient:
         seen, ahead = self.replay.observations[slots], self.replay.next_observations[slots]
         actions = self.replay.slots["action"][slots].astype(np.int64)
         self.consult_critic(self.gathered[: len(slots)], seen, actions, ahead)
-        rung = RUNGS.index(now.get("weight") or now["advantage"])
+        rung = RUNGS.index(now["advantage" if self.bootstraps else "weight"])
         weigh_batch(self.batch, now["rewards"], rung, now["gamma"], int(now["fade"] == "on"))
         steps = np.asarray(self.batch.used)[: len(slots)]
         self.train_actor(steps, seen, actions, now)
@@ -86,7 +90,7 @@ class PolicyGradient:
         for _ in range(CRITIC_UPDATES):
             some = (rng.random(CRITIC_BATCH) * len(steps)).astype(np.int64)
             target = steps["to_go"][some]
-            if "advantage" in now:
+            if self.bootstraps:
                 rest = ~steps["ends"][some] * self.estimates(ahead[some])[:, -1]
                 target = steps["reward"][some] + now["gamma"] * rest
             columns = np.column_stack([actions[some], np.full(len(some), self.inputs.actions)])
@@ -121,3 +125,7 @@ class PolicyGradient:
     def write_back(self) -> None:
         self.actor.write_back()
         self.critic.write_back()
+
+
+class ActorCritic(Reinforce):
+    bootstraps = True

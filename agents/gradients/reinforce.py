@@ -36,8 +36,11 @@ def end_episode(
     batch = agent.memory.batch
     if close_episode(batch, agent.memory.batch_episodes):
         train_actor(agent, settings, agent.memory.weight)
-        for t in range(batch.tally[0].used_steps):  # the baseline learns from real returns
-            train_critic(agent, batch.used[t], batch.used[t].to_go)
+        # The baseline learns from real returns: in random order, or the last few would decide it.
+        count = batch.tally[0].used_steps
+        for _ in range(count):
+            held = batch.used[int(rng.random() * count)]
+            train_critic(agent, held, held.to_go)
 
 
 @entry_point

@@ -3,16 +3,21 @@
 Features, bootstrapping and off-policy steps together can make it diverge, as on `baird`.
 """
 
+from functools import partial
+
 from numpy.random import Generator
 
 from ...worlds.settings import Setting
 from ..compiled import entry_point, kernel, span
 from ..method import PAINTED, POLICY, Approximator, one_step, update_formula
+from ..schedules import Schedule
 from ..tabular.exploration import Choice, follow_policy
 from ..tabular.loop import Job, nothing_to_flush, run_loop
 from ..tabular.tables import NONE, Settings, Tables, Transition, latest_note
-from .weights import LINEAR, RATE, Linear, descend, new_weights, weighted_sum
+from .weights import Linear, descend, linear_settings, new_weights, weighted_sum
 
+RATE = Schedule(0.1, 0.002, 200_000)
+"""Lower than for control, since ρ multiplies it."""
 OFF_POLICY = Setting(
     name="off_policy",
     label="off policy",
@@ -69,11 +74,11 @@ LINEAR_TD = Approximator(
     summary="Learns a given policy's values as sums of weighted features, on policy or off it.",
     formula=update_formula("V(s)", one_step("V(s′)"), "{alpha|α} × {trace|ρ}"),
     backup="s a s",
-    settings=(*LINEAR, POLICY, PAINTED, OFF_POLICY),
+    settings=(*linear_settings(RATE), POLICY, PAINTED, OFF_POLICY),
     schedules={"alpha": RATE},
     advance=advance,
     seeks="policy",
     learns_q=False,
-    build=new_weights,
+    build=partial(new_weights, rate=RATE, columns=1),
     tabulate=tabulate,
 )

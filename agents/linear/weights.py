@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
+from ...worlds.settings import ALPHA, Setting
 from ...worlds.table import Floats, Indices
 from ...worlds.world import World
 from ..compiled import kernel, span
@@ -24,18 +25,14 @@ LARGEST_VALUE = 1e18
 """Far beyond what any rewards add up to, so only divergence gets here."""
 
 RATE, EXPLORING = Schedule(0.5, 0.002, 200_000), Schedule(1.0, 0.03, 250_000)
-LINEAR = (
-    *scheduled_setting(
-        "alpha",
-        "α",
-        "learning rate",
-        "How far an update moves a value toward its target.",
-        RATE,
-        0.1,
-    ),
-    *(INITIAL_VALUE, FEATURES, ACROSS),
-)
-LINEAR_CONTROL = (*LINEAR, *scheduled_epsilon(EXPLORING))
+
+
+def linear_settings(rate: Schedule) -> tuple[Setting, ...]:
+    alpha = scheduled_setting("alpha", "α", ALPHA.label, ALPHA.help, rate, 0.1)
+    return *alpha, INITIAL_VALUE, FEATURES, ACROSS
+
+
+LINEAR_CONTROL = (*linear_settings(RATE), *scheduled_epsilon(EXPLORING))
 
 
 class Basis(NamedTuple):
@@ -51,6 +48,7 @@ class Linear(NamedTuple):
     weights: Floats
     """Features × actions or, for V, one column."""
     pending: Pending
+    rate: Schedule
     off_policy: float = 0.0
     alpha_schedule: int = 0
     epsilon_schedule: int = 0
@@ -61,15 +59,15 @@ def new_basis(world: World, settings: Mapping[str, Any]) -> Basis:
 
 
 def new_q_weights(world: World, settings: Mapping[str, Any]) -> Linear:
-    return new_weights(world, settings, len(world.action_names))
+    return new_weights(world, settings, RATE, len(world.action_names))
 
 
-def new_weights(world: World, settings: Mapping[str, Any], columns: int = 1) -> Linear:
+def new_weights(world: World, settings: Mapping[str, Any], rate: Schedule, columns: int) -> Linear:
     basis = new_basis(world, settings)
     first = settings["initial_value"] * basis.features.level
     if settings["features"] == "own" and world.senses.weights is not None:
         first = first + world.senses.weights
-    return Linear(basis, np.repeat(first[:, None], columns, axis=1), new_pending(1))
+    return Linear(basis, np.repeat(first[:, None], columns, axis=1), new_pending(1), rate)
 
 
 def by_pair(agent: Tables, weights: Floats) -> Floats:
@@ -107,7 +105,7 @@ def shift_sum(features: Features, state: int, weights: Floats, column: int, chan
     square = 0.0
     for n in range(features.number.shape[1]):
         square += features.value[state, n] ** 2
-    if square > 0:
+    if square > 1e-12:  # features of about nothing cannot move it
         add_features(features, state, weights, column, change / square)
 
 
@@ -142,10 +140,12 @@ def descend(
     """The semi-gradient step, w += α ρ δ x / ‖x‖². It moves every state that shares a feature."""
     features, weights = agent.memory.basis.features, agent.memory.weights
     agent.values[entry] = weighted_sum(features, step.state, weights, column)
-    if max(abs(agent.values[entry]), abs(bootstrap)) > LARGEST_VALUE:
+    if not abs(agent.values[entry]) + abs(bootstrap) <= LARGEST_VALUE:
         agent.history.progress[0].diverged = True
         return
     falling = agent.memory.alpha_schedule == FALLING
-    alpha = scheduled(RATE, agent.history.progress[0].steps) if falling else settings.alpha
+    alpha = (
+        scheduled(agent.memory.rate, agent.history.progress[0].steps) if falling else settings.alpha
+    )
     error = move_by(agent, alpha, settings.gamma, step, entry, bootstrap, next_entry, ratio, True)
     shift_sum(features, step.state, weights, column, alpha * ratio * error)

@@ -5,6 +5,9 @@ import os
 import signal
 import threading
 from concurrent.futures import ProcessPoolExecutor
+from multiprocessing.connection import wait
+from multiprocessing.process import BaseProcess
+from typing import Any
 
 
 class Processes(ProcessPoolExecutor):
@@ -12,11 +15,22 @@ class Processes(ProcessPoolExecutor):
         # Forking a process that has threads, or has used torch, can hang.
         super().__init__(count, multiprocessing.get_context("spawn"), _follow_parent)
 
+    @property
+    def alive(self) -> bool:
+        """The executor itself never notices a process that dies in the middle of an answer."""
+        return not wait([process.sentinel for process in self._members()], 0)
+
     def kill(self) -> None:
         """Stop now, whatever they are doing."""
-        for process in list((self._processes or {}).values()):
+        answers: Any = self._result_queue
+        for process in self._members():
             process.kill()
+        if answers:
+            answers._writer.close()  # so that whoever waits for the rest of an answer gives up
         self.shutdown(cancel_futures=True)
+
+    def _members(self) -> list[BaseProcess]:
+        return list((self._processes or {}).values())
 
 
 def _follow_parent() -> None:

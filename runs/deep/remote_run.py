@@ -2,7 +2,8 @@
 
 import itertools
 import math
-from concurrent.futures import BrokenExecutor, CancelledError, Future
+import time
+from concurrent.futures import BrokenExecutor, CancelledError, Future, wait
 from typing import Any
 
 from ...agents.tabular.tables import NONE
@@ -35,7 +36,9 @@ class RemoteRun(NetworkRun):
         self._key = next(_keys)
         self._twin_agrees = False
         self._asked: tuple[Errand, Future[Progress | None]] | None = None
-        self._worker_stops = WORKER.stops
+        self._latest: Future[Progress | None] | None = None
+        """The last errand sent, even if its answer is no longer wanted."""
+        self._asked_at, self._worker_stops = time.monotonic(), WORKER.stops
 
     def take_facts(self, facts: dict[str, Any]) -> None:
         super().take_facts(facts)
@@ -69,7 +72,8 @@ class RemoteRun(NetworkRun):
             try:
                 progress = self._fetch(errand, patience)
             except (TimeoutError, BrokenExecutor, CancelledError) as error:
-                if timed and isinstance(error, TimeoutError):
+                hung = time.monotonic() > self._asked_at + SECONDS_UNTIL_HUNG
+                if timed and isinstance(error, TimeoutError) and not (hung or WORKER.died):
                     return
                 self._part_from_twin()
                 WORKER.stop()
@@ -82,13 +86,16 @@ class RemoteRun(NetworkRun):
     def _fetch(self, errand: Errand, patience: float) -> Progress | None:
         """None if the twin has to be made afresh."""
         if self._worker_stops != WORKER.stops:  # another run found it dead, and has said so
-            self._worker_stops = WORKER.stops
+            self._latest, self._worker_stops = None, WORKER.stops
             self._part_from_twin()
         if self._asked is None:
+            if self._latest and not wait([self._latest], patience).done:
+                raise TimeoutError  # or each move of a slider would queue up another long update
             original = None
             if not self._twin_agrees:
                 original = Original(self.setup.bare(), self.copied_arrays(), self.facts())
-            self._asked = errand, WORKER.ask(self._key, original, errand)
+            self._latest, self._asked_at = WORKER.ask(self._key, original, errand), time.monotonic()
+            self._asked = errand, self._latest
         asked, answer = self._asked
         progress, self._asked = answer.result(patience), None
         # An answer that came late may be to another question, or go further than is wanted now.

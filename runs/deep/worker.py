@@ -57,6 +57,10 @@ class Worker:
     def ready(self) -> bool:
         return (started := self._started) is not None and started[1].done()
 
+    @property
+    def died(self) -> bool:
+        return (started := self._started) is not None and not started[0].alive
+
     def start(self) -> Future[None]:
         return self._running()[1]
 

@@ -13,6 +13,7 @@ from ...agents.tabular.returns import Episode
 from ...agents.tabular.tables import NONE
 from ...agents.tabular.traces import Traces
 from ...worlds.grid import Grid
+from ...worlds.simulated import STEP_LIMIT
 from ..deep.network_run import NetworkRun
 from ..learner_run import LearnerRun
 from ..planner_run import PlannerRun
@@ -45,6 +46,7 @@ def check_state(run: Run) -> None:
         if isinstance(run, StepwiseRun) and run.simulator:
             actions = np.array(run.simulator.actions)
             _within("an action of its episode", actions, len(run.world.action_names))
+            require(len(actions) <= STEP_LIMIT.high, "its episode is too long")
             require(len(actions) == run.now["episode_steps"], "its episode has the wrong length")
         if isinstance(run, NetworkRun):
             _check_network(run)

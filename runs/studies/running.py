@@ -123,6 +123,8 @@ def run_study(
                 index, tally = due.popleft()
                 while not wait([tally], SECONDS_BETWEEN_CHECKS).done:
                     check()
+                    if isinstance(pool, Processes) and not pool.alive:
+                        raise BrokenExecutor
                 results.merge(index, tally.result())
                 progress(results.share_done)
         except BrokenExecutor:

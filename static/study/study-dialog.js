@@ -9,7 +9,7 @@ import { drawStudy } from "./figures.js";
 
 /**
  * @import {Report} from "./figures.js"
- * @typedef {{world: string, continuing: boolean, blind: boolean, labels: string[], metrics: {name: string, title: string, allowed: boolean}[], settings: {name: string, title: string, values: string}[]}} Choices
+ * @typedef {{world: string, continuing: boolean, costly: boolean, blind: boolean, labels: string[], metrics: {name: string, title: string, allowed: boolean}[], settings: {name: string, title: string, values: string}[]}} Choices
  */
 
 const PLOTLY_WAIT_MS = 100;
@@ -79,10 +79,18 @@ export class StudyDialog extends HTMLElement {
       new Option("nothing", ""),
       ...choices.settings.map(({ name, title }) => new Option(title, name, false, name === sweep)),
     );
-    if (choices.continuing !== this.#choices?.continuing)
-      find(this, "[name=unit]", HTMLSelectElement).value = choices.continuing
-        ? "steps"
-        : "episodes";
+    const { continuing, costly } = choices;
+    if (continuing !== this.#choices?.continuing || costly !== this.#choices.costly)
+      find(this, "[name=unit]", HTMLSelectElement).value =
+        continuing || costly ? "steps" : "episodes";
+    // A network takes seconds over a seed where a table takes a millisecond.
+    if (costly !== Boolean(this.#choices?.costly)) {
+      const seeds = find(this, "[name=seeds]", HTMLInputElement);
+      const length = find(this, "[name=length]", HTMLInputElement);
+      [seeds.value, length.value] = costly
+        ? ["6", "3000"]
+        : [seeds.defaultValue, length.defaultValue];
+    }
     this.#choices = choices;
     if (this.#sweep.value !== sweep) this.#offerValues();
     setText(find(this, "h2", HTMLElement), `Many seeds: ${choices.world}`);

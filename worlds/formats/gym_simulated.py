@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError, unknown
-from ..simulated import BINS, END_BONUS, STEP_BONUS, Axis, Sensors, Simulated
+from ..simulated import BINS, END_BONUS, STEP_BONUS, STEP_LIMIT, Axis, Sensors, Simulated
 from ..simulator import is_picture, make_environment
 from .toml_keys import COMMON_KEYS, Keys, read_common
 
@@ -63,13 +63,13 @@ def simulated_world(id: str) -> Simulated:
         id=id,
         actions=tuple(str(choices.start + n) for n in range(choices.n)),
         sensors=_sensors(id, space, known.get("axes", ())),
-        own_limit=spec.max_episode_steps or USUAL_LIMIT,
+        own_limit=min(spec.max_episode_steps or USUAL_LIMIT, int(STEP_LIMIT.high)),
     )
     return replace(world, **known)
 
 
 def read_simulated(keys: Keys) -> Simulated:
-    own = (BINS, STEP_BONUS, END_BONUS)
+    own = (BINS, STEP_BONUS, END_BONUS, STEP_LIMIT)
     keys.allow(("gym", *COMMON_KEYS, *(setting.name for setting in own)))
     id = keys.text("gym")
     with keys.blaming("gym"):
