@@ -63,7 +63,7 @@ def test_switching_agent_carries_no_rate_and_no_exploration_between_kinds(before
 
 @pytest.mark.parametrize(
     ("before", "after"),
-    [("sarsa", "td0"), ("linear-q", "linear-td"), ("dqn", "fitted-q"), tuple(CLIMBERS)],
+    [("sarsa", "td0"), ("linear-q", "linear-sarsa"), ("dqn", "fitted-q"), tuple(CLIMBERS)],
 )
 def test_within_a_kind_the_rate_is_kept(before, after):
     setup = new_run("cliff", before, alpha=0.777).setup.with_method(METHODS[after])

@@ -37,7 +37,8 @@ class Reinforce:
 
     def learn(self, step: Experience, now: Now, rng: Generator) -> bool:
         self.replay.add(step)
-        held = self.gathered[self.tally["steps"][0]]
+        self.gathered[place := self.tally["steps"][0]] = 0  # it may hold an earlier batch
+        held = self.gathered[place]
         held["state"], held["pair"], held["next_state"] = step.step
         held["reward_index"], held["noise"] = step.reward_index, step.noise
         held["ends"], held["last"] = step.ends, False
