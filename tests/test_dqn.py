@@ -28,8 +28,8 @@ def holding(world, online=0, frozen=None, agent="dqn", **settings):
     for weights, table in (network.weights.online, online), (network.frozen, frozen):
         last = np.zeros((WIDTH, actions + 1))
         last[:states, : actions + (settings.get("dueling") == "on")] = table / network.unit
-        layers = np.eye(WIDTH, states), np.eye(WIDTH), last.T
-        weights[:] = np.concatenate([np.append(each, np.zeros(len(each))) for each in layers])
+        layers = np.eye(states, WIDTH), np.eye(WIDTH), last
+        weights[:] = np.concatenate([np.append(each, np.zeros(len(each.T))) for each in layers])
     return run
 
 

@@ -89,8 +89,9 @@ class Simulated(World):
 
     def bin_of(self, observation: NDArray) -> int:
         state = 0
-        for share in self.shares(observation).tolist() if self.axes else ():
-            state = state * self.bins + min(int(share * self.bins), self.bins - 1)
+        for (_, low, high), value in zip(self.axes, observation, strict=False):
+            place = int((float(value) - low) / (high - low) * self.bins)
+            state = state * self.bins + min(max(place, 0), self.bins - 1)
         return state
 
     @cached_property

@@ -2,6 +2,8 @@
 
 import os
 import warnings
+from collections.abc import Callable
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -84,11 +86,14 @@ class Simulator:
         return Stepped(float(reward), bool(ended), bool(cut))
 
     def _see(self, observation: Any) -> None:  # noqa: ANN401
+        self._observation = self._arrange(observation)
+
+    @cached_property
+    def _arrange(self) -> Callable[[Any], NDArray]:
+        """Makes of an observation channels × rows × columns, or else a vector."""
         from gymnasium.spaces import flatten
 
-        space = self._env.observation_space
-        self._observation = (
-            np.moveaxis(observation, 2, 0).copy()
-            if is_picture(space)
-            else np.asarray(flatten(space, observation), np.float32)
-        )
+        if is_picture(space := self._env.observation_space):
+            return lambda observation: np.moveaxis(observation, 2, 0).copy()
+        flat = flatten.dispatch(type(space))
+        return lambda observation: np.asarray(flat(space, observation), np.float32)

@@ -1,20 +1,20 @@
 """DQN: Q-learning with a network, a replay buffer and a frozen target (Mnih et al., 2015)."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
-import torch
 from numpy.random import Generator
 from numpy.typing import NDArray
 from torch import Tensor
-from torch.nn.functional import mse_loss
 
 from .agent import Now, Reading
 from .inputs import Inputs
 from .network import Network, TrainedNetwork
 from .parts import ValueParts, q_layers
 from .replay import Experience
+
+Outputs = TypeVar("Outputs", Tensor, NDArray)
 
 
 class DQN:
@@ -28,8 +28,9 @@ class DQN:
         """ε-greedy. Returns the action, and whether it explored."""
         observations, explores = observation[None], rng.random() < now["epsilon"]
         worth = self.inputs.mask(observations) if explores else self.q(self.online, observations)
-        choices = np.flatnonzero(worth == worth.max())
-        return int(choices[int(rng.random() * len(choices))]), explores
+        best = max(row := worth[0].tolist())
+        choices = [action for action, value in enumerate(row) if value == best]
+        return choices[int(rng.random() * len(choices))], explores
 
     def learn(self, step: Experience, now: Now, rng: Generator) -> bool:
         """Returns whether the network changed."""
@@ -54,17 +55,16 @@ class DQN:
         replay = self.replay
         reward, discount, last = replay.follow(slots, now["rewards"], now["gamma"], now.get("n", 1))
         bootstrap = self.bootstrap(replay.next_observations[last], now)
-        target = ((reward + discount * bootstrap) / self.unit).astype(np.float32)
+        outputs = self.head(self.online(self.inputs.encode(replay.observations[slots])))
+        taken = np.arange(len(slots)), replay.slots["action"][slots]
+        old = self.unit * outputs.detach().cpu().numpy()[taken]
+        error = reward + discount * bootstrap - old
 
-        actions = self.online.tensor(replay.slots["action"][slots, None].astype(np.int64))
-        q = self.outputs(self.online, replay.observations[slots]).gather(1, actions)[:, 0]
-        loss = mse_loss(q, self.online.tensor(target))
-        self.online.descend(loss, now["alpha"])
-
-        old = self.unit * q.detach().cpu().numpy()
-        self.lessons.note(
-            self.unit**2 * loss.item(), now["gamma"], slots, last, old, reward, discount, bootstrap
-        )
+        slopes = np.zeros(outputs.shape, np.float32)  # only the actions that were taken count
+        slopes[taken] = -2 * error / (self.unit * len(slots))
+        self.online.descend(outputs, slopes, now["alpha"])
+        loss = float(error @ error) / len(slots)
+        self.lessons.note(loss, now["gamma"], slots, last, old, reward, discount, bootstrap)
 
     def bootstrap(self, observations: NDArray, now: Now) -> NDArray:
         judged = self.q(self.online if now.get("target") == "off" else self.frozen, observations)
@@ -79,18 +79,15 @@ class DQN:
     def random_slots(self, count: int, rng: Generator) -> NDArray[np.int64]:
         return (rng.random(count) * self.replay.size).astype(np.int64)
 
-    def outputs(self, network: Network, observations: NDArray) -> Tensor:
-        """Q, in units. A dueling head makes it from V and advantages (Wang et al., 2016)."""
-        outputs = network(self.inputs.encode(observations))
+    def head(self, outputs: Outputs) -> Outputs:
+        """Q in units, and a last column that only a dueling head uses (Wang et al., 2016)."""
         if not self.dueling:
-            return outputs[:, :-1]
-        advantages, value = outputs[:, :-1], outputs[:, -1:]
-        return value + advantages - advantages.mean(1, keepdim=True)
+            return outputs
+        return outputs[:, -1:] + outputs - outputs[:, :-1].mean(1)[:, None]
 
     def q(self, network: Network, observations: NDArray) -> NDArray:
-        with torch.inference_mode():
-            outputs = self.outputs(network, observations).cpu().numpy()
-        return self.unit * outputs + self.inputs.mask(observations)
+        outputs = self.head(network.predict(self.inputs.encode(observations)))
+        return self.unit * outputs[:, :-1] + self.inputs.mask(observations)
 
     def read(self, observations: NDArray) -> Reading:
         return Reading(self.q(self.online, observations), self.q(self.frozen, observations))

@@ -64,10 +64,10 @@ FREEZE_STEPS = _count(
 )
 WARM_UP = _count("warm_up", "warm-up steps", "The steps before the first update.", 64, 10**9)
 GATHER = replace(
-    _count("gather", "steps a round", "The steps gathered between regressions.", 200, 10**9),
+    _count("gather", "steps a round", "The steps gathered between regressions.", 100, 10**9),
     folded=False,
 )
-REGRESS = _count("regress", "regression steps", "The gradient steps of a regression.", 100, 2_000)
+REGRESS = _count("regress", "regression steps", "The gradient steps of a regression.", 50, 2_000)
 
 
 def _value_methods(rate: Schedule, exploring: Schedule, *inputs: Setting) -> tuple[Neural, Neural]:

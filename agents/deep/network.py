@@ -1,20 +1,23 @@
 """A network in torch, whose weights are views of one flat array."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
-from torch.nn.functional import conv2d, linear, relu
-from torch.optim.adam import adam
+from torch.nn.functional import conv2d
 
+from ..adam import MEMORY, MOMENTUM, adam_step, warmed
+from ..compiled import interpreted
 from .layout import Layer, Singles, Weights
 
 FEWEST_WEIGHTS_FOR_A_GPU = 500_000
 """For a smaller network, getting each step to a GPU and back takes longer than the step."""
-LARGEST_LOSS = 1e14
+FEW_PRODUCTS = 2**18
+STEEPEST = 1e6
 """Not far past this, Adam's squares would overflow."""
 
 
@@ -42,19 +45,36 @@ class Network:
         self._homes: list[tuple[Singles, Tensor]] = []
         self.flat = self._adopt(weights)
         self._views = self._split(self.flat)
+        plain = self.device.type == "cpu" and not any(layer.stride for layer in layers)
+        self._arrays = [view.numpy() for view in self._views] if plain else []
+        self._largest = max(math.prod(layer.shape) for layer in layers)
 
     def __call__(self, inputs: Singles) -> Tensor:
-        return linear(self.hidden(inputs), *self._views[-2:])
+        weight, bias = self._views[-2:]
+        return torch.addmm(bias, self.hidden(inputs), weight)
 
     def hidden(self, inputs: Singles) -> Tensor:
         """What the last layer sees: the features that the network has made for itself."""
         x = self.tensor(inputs)
         for n, (_, stride) in enumerate(self._layers[:-1]):
             weight, bias = self._views[2 * n : 2 * n + 2]
-            x = relu(
-                conv2d(x, weight, bias, stride) if stride else linear(x.flatten(1), weight, bias)
+            x = (
+                conv2d(x, weight, bias, stride)
+                if stride
+                else torch.addmm(bias, x.flatten(1), weight)
             )
+            x = x.relu_()
         return x
+
+    def predict(self, inputs: Singles) -> Singles:
+        """The outputs, with no gradient. A few sums take less time than calling torch does."""
+        if self._arrays and len(inputs) * self._largest <= FEW_PRODUCTS:
+            *hidden, (weight, bias) = zip(self._arrays[::2], self._arrays[1::2], strict=True)
+            for inner, offset in hidden:
+                inputs = np.maximum(inputs @ inner + offset, 0)
+            return inputs @ weight + bias
+        with torch.inference_mode():
+            return self(inputs).cpu().numpy()
 
     def tensor(self, array: NDArray) -> Tensor:
         return torch.from_numpy(array).to(self.device)
@@ -69,36 +89,39 @@ class Network:
         return self._homes[-1][1]
 
     def _split(self, flat: Tensor) -> list[Tensor]:
-        shapes = [each for shape, _ in self._layers for each in (shape, shape[:1])]
+        shapes = []
+        for shape, stride in self._layers:  # a matrix lies as inputs × outputs, ready to multiply
+            shapes += [shape if stride else shape[::-1], shape[:1]]
         parts = flat.split([math.prod(shape) for shape in shapes])
         return [part.view(shape) for part, shape in zip(parts, shapes, strict=True)]
 
 
 class TrainedNetwork(Network):
+    epsilon = 1e-9
+
     def __init__(self, layers: list[Layer], weights: Weights) -> None:
         super().__init__(layers, weights.online)
-        self._mean, self._square, self._updates = ([self._adopt(each)] for each in weights[1:])
+        self._mean, self._square = self._adopt(weights.mean), self._adopt(weights.square)
+        self._weights = weights
         self._views = [view.detach().requires_grad_() for view in self._views]
 
-    def descend(self, loss: Tensor, rate: float) -> None:
-        """One step of Adam down a loss."""
-        if not abs(loss.item()) < LARGEST_LOSS:
+    def descend(self, outputs: Tensor, slopes: NDArray, rate: float) -> None:
+        """One step down a loss, given its slope in each of these outputs."""
+        if not np.abs(slopes).max() < STEEPEST:
             raise OverflowError
-        gradients = torch.autograd.grad(loss, self._views)
+        along = self.tensor(slopes.astype(np.float32, copy=False))
+        gradients = torch.autograd.grad(outputs, self._views, along)
+        self._optimise(gradients, rate)
+
+    def _optimise(self, gradients: Sequence[Tensor], rate: float) -> None:
+        """At these sizes, torch.optim's upkeep takes far longer than its sums."""
+        online, mean, square, updates = self._weights
+        updates += 1
+        rate = -interpreted(warmed)(rate, int(updates[0]))
+        if self.device.type == "cpu":
+            gradient = np.concatenate([each.numpy() for each in gradients], axis=None)
+            return adam_step(online, gradient, mean, square, rate, self.epsilon)
         gradient = torch.cat([each.flatten() for each in gradients])
-        adam(
-            params=[self.flat],
-            grads=[gradient],
-            exp_avgs=self._mean,
-            exp_avg_sqs=self._square,
-            max_exp_avg_sqs=[],
-            state_steps=self._updates,
-            fused=True,
-            amsgrad=False,
-            beta1=0.9,
-            beta2=0.999,
-            lr=rate,
-            weight_decay=0.0,
-            eps=1e-8,
-            maximize=False,
-        )
+        self._mean.lerp_(gradient, 1 - MOMENTUM)
+        self._square.lerp_(gradient.square_(), 1 - MEMORY)
+        self.flat.addcdiv_(self._mean, self._square.sqrt().add_(self.epsilon), value=rate)

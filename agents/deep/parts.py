@@ -39,8 +39,9 @@ class Lessons(NamedTuple):
         """The terms are those of `SAMPLE`, in its order."""
         tally = self.tally[0]
         tally["samples"], tally["gamma"] = len(terms[0]), gamma
+        samples = self.samples[: len(terms[0])]
         for name, column in zip(SAMPLE.names or (), terms, strict=True):
-            self.samples[name][: len(column)] = column
+            samples[name] = column
         if tally["updates"] >> tally["loss_shift"] == LOSSES_KEPT:
             self.losses[:] = np.append(self.losses.reshape(-1, 2).sum(1), [0] * (LOSSES_KEPT // 2))
             tally["loss_shift"] += 1

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from numpy.random import Generator
 from numpy.typing import NDArray
-from torch.nn.functional import mse_loss
+from scipy.special import softmax
 
 from ..compiled import interpreted
 from ..gradients.ladder import LEARNED, RUNGS, close_episode, weigh_batch
@@ -76,7 +76,8 @@ class Reinforce:
         )
         entropy = -(log_chances.exp() * log_chances).sum(1)
         gain = weights * taken + now["entropy"] * fades * entropy
-        self.actor.descend(-gain.sum() / (self.unit * self.tally["used_episodes"][0]), now["alpha"])
+        slopes = np.full(len(steps), -1 / (self.unit * self.tally["used_episodes"][0]))
+        self.actor.descend(gain, slopes, now["alpha"])
 
     def train_critic(
         self,
@@ -96,9 +97,9 @@ class Reinforce:
                 target = steps["reward"][some] + now["gamma"] * rest
             columns = np.column_stack([actions[some], np.full(len(some), self.inputs.actions)])
             outputs = self.critic(self.inputs.encode(seen[some]))
-            wanted = self.critic.tensor((target / self.unit).astype(np.float32))
-            loss = mse_loss(outputs.gather(1, self.critic.tensor(columns)), wanted.expand(2, -1).T)
-            self.critic.descend(loss, CRITIC_RATE)
+            outputs = outputs.gather(1, self.critic.tensor(columns))
+            errors = target[:, None] / self.unit - outputs.detach().cpu().numpy()
+            self.critic.descend(outputs, -errors / len(some), CRITIC_RATE)
 
     def measure_ladder(self, steps: NDArray, seen: NDArray, actions: NDArray, now: Now) -> None:
         """For the page: the gradients of the last layer, with Monte Carlo for the truth."""
@@ -111,14 +112,12 @@ class Reinforce:
         scores = np.eye(self.inputs.actions)[actions] - chances
         self.scores[:] = ladder_scores(weights, unbiased, steps["last"], features, scores)
 
-    @torch.inference_mode()
     def chances(self, observations: NDArray) -> NDArray:
-        return self.actor(self.inputs.encode(observations)).softmax(1).cpu().numpy()
+        return softmax(self.actor.predict(self.inputs.encode(observations)), axis=1)
 
-    @torch.inference_mode()
     def estimates(self, observations: NDArray) -> NDArray:
         """Q for each action, and then V."""
-        return self.unit * self.critic(self.inputs.encode(observations)).cpu().numpy()
+        return self.unit * self.critic.predict(self.inputs.encode(observations))
 
     def read(self, observations: NDArray) -> Reading:
         return Reading(self.chances(observations), self.estimates(observations)[:, -1:])

@@ -10,6 +10,7 @@ from numpy.random import Generator
 from ...worlds.settings import Setting
 from ...worlds.table import Floats
 from ...worlds.world import World
+from ..adam import adam, warmed
 from ..compiled import Records, kernel, span
 from ..features import ACROSS, FEATURES
 from ..linear.weights import Basis, add_features, by_pair, new_basis, shift_sum, weighted_sum
@@ -35,8 +36,6 @@ SOFTMAX = (
     *(ACTOR_ALPHA, ACTOR_SCHEDULE, BATCH_EPISODES, FADE),
     *(CRITIC_ALPHA, *ENTROPY, FEATURES, ACROSS),
 )
-MOMENTUM, MEMORY = 0.9, 0.999
-"""Adam's β₁ and β₂."""
 
 
 class Softmax(NamedTuple):
@@ -138,7 +137,16 @@ def train_actor(agent: Tables[Softmax], settings: Settings, rung: int) -> None:
             add_features(features, step.state, gradient, action[pair], slope / episodes)
 
     falling = actor.alpha_schedule == FALLING
-    _adam(actor, scheduled(RATE, now.steps) if falling else settings.alpha)
+    alpha = scheduled(RATE, now.steps) if falling else settings.alpha
+    rate, mean, square = (
+        warmed(alpha, actor.batch.tally[0].updates),
+        actor.moments[1],
+        actor.moments[2],
+    )
+    for row in range(len(gradient)):
+        adam(actor.preferences[row], gradient[row], mean[row], square[row], rate, 1e-12)
+        for column in range(gradient.shape[1]):
+            gradient[row, column] = 0.0
     now.updates += 1
 
 
@@ -158,18 +166,3 @@ def _write_chances(agent: Tables[Softmax], state: int) -> float:
     for pair in range(first, stop):
         chances[pair] /= total
     return math.log(total) - mean / total
-
-
-@kernel
-def _adam(actor: Softmax, rate: float) -> None:
-    """Kingma and Ba, 2015. It makes α mean the same whatever the size of the rewards."""
-    count = actor.batch.tally[0].updates
-    rate *= math.sqrt(1 - MEMORY**count) / (1 - MOMENTUM**count)
-    gradient, mean, square = actor.moments[0], actor.moments[1], actor.moments[2]
-    for feature in range(gradient.shape[0]):
-        for action in range(gradient.shape[1]):
-            at = feature, action
-            mean[at] += (1 - MOMENTUM) * (gradient[at] - mean[at])
-            square[at] += (1 - MEMORY) * (gradient[at] ** 2 - square[at])
-            actor.preferences[at] += rate * mean[at] / (math.sqrt(square[at]) + 1e-12)
-            gradient[at] = 0.0

@@ -56,6 +56,7 @@ class NetworkRun(StepwiseRun):
         self.reading = Reading(actions + method.samples / actions.shape[1], beside)
         """What it makes of each state or, on a simulator, of this moment and then of the map."""
         self._agent: Agent | None = None
+        self._asked_for: object = None
 
     def arrays(self) -> dict[str, np.ndarray]:
         own = (*arrays_in(self.network, "network."), *arrays_in(self.reading, "reading."))
@@ -131,9 +132,11 @@ class NetworkRun(StepwiseRun):
         return self.simulator.observation if self.simulator else np.asarray(self.now["state"])
 
     def _settings_now(self) -> dict[str, Any]:
-        now = self.setup.values_at(self.steps)
-        now["rewards"] = self.world.table.rewards
-        return now
+        """A step asks twice: to learn from the last action, and to choose the next."""
+        if self._asked_for != (moment := (self.setup, self.steps)):
+            self._asked_for, self._latest_settings = moment, self.setup.values_at(self.steps)
+            self._latest_settings["rewards"] = self.world.table.rewards
+        return self._latest_settings
 
     def _choose(self) -> tuple[int, bool]:
         assert self._agent

@@ -15,6 +15,8 @@ from .network_run import NetworkRun
 from .worker import WORKER, Errand, Original, Progress
 
 SECONDS_AN_ERRAND = 0.5
+SECONDS_OF_PATIENCE = 0.004
+"""After this long the server gets on with its frames, while the worker gets on with its steps."""
 SECONDS_UNTIL_HUNG = 30.0
 LOST = (
     "The process that trains networks has stopped. Nothing is lost: "
@@ -68,7 +70,7 @@ class RemoteRun(NetworkRun):
         watch = watch._replace(seconds=min(2 * watch.seconds, SECONDS_AN_ERRAND))
         errand = Errand(steps, episodes, forced_pair, cut, watch)
         while errand.cut or (self.steps < steps and self.episodes < episodes and not self.noticed):
-            patience = 1.5 * watch.seconds + 0.005 if timed else SECONDS_UNTIL_HUNG
+            patience = SECONDS_OF_PATIENCE if timed else SECONDS_UNTIL_HUNG
             try:
                 progress = self._fetch(errand, patience)
             except (TimeoutError, BrokenExecutor, CancelledError) as error:
