@@ -47,7 +47,7 @@ def test_reinforce_finds_the_short_corridors_best_chance(seed):
 def test_dqn_is_worse_without_replay_and_without_its_target_network(report):
     variants = report(
         "compare russell-norvig --agent dqn --set features=coordinates --vary replay=on,off "
-        "--vary target=on,off --seeds 4 --steps 3000 --metric error"
+        "--vary target=on,off --seeds 8 --steps 3000 --metric error"
     )["variants"]
     whole, *without = variants
     assert whole["label"] == "dqn, replay=on, target=on"
