@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from numpy.random import SFC64, Generator, SeedSequence
 
+from ..agents.stream import Stream
+
 
 class Streams(NamedTuple):
     """Separate, so that what the agent draws never shifts what the world draws."""
@@ -13,9 +15,13 @@ class Streams(NamedTuple):
 
 
 def seeded_streams(seed: int) -> Streams:
-    return Streams._make(Generator(SFC64(SeedSequence(seed, spawn_key=[n]))) for n in (0, 1))
+    return Streams._make(map(Stream, _sources(seed)))
 
 
 def reseed(streams: Streams, seed: int) -> None:
-    for stream, fresh in zip(streams, seeded_streams(seed), strict=True):
-        stream.bit_generator.state = fresh.bit_generator.state
+    for stream, source in zip(streams, _sources(seed), strict=True):
+        stream.bit_generator.state = source.state
+
+
+def _sources(seed: int) -> list[SFC64]:
+    return [SFC64(SeedSequence(seed, spawn_key=[n])) for n in (0, 1)]

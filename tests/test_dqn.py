@@ -1,5 +1,7 @@
 """DQN and fitted Q on examples worked by hand, with networks that are set to hold a table."""
 
+import sys
+
 import numpy as np
 import pytest
 from builders import NETWORKS, drive, entries, entry, graph, grid, new_run, takes
@@ -215,3 +217,13 @@ def test_divergence_stops_with_a_message_and_no_nan(agent):
     numbers = [array for array in run.arrays().values() if array.dtype.kind == "f"]
     assert all(np.isfinite(array).all() for array in numbers)
     assert resume(take_snapshot(run), run.first_setup, run.edits).steps == run.steps
+
+
+def test_a_call_of_the_loop_leaves_nothing_behind():
+    """Each bit that did would pin down one of torch's buffers."""
+    run = new_run("cliff", "q-learning")
+    run.advance(1)
+    before = [sys.getrefcount(stream) for stream in run.streams]
+    for _ in range(100):
+        run.advance(1)
+    assert [sys.getrefcount(stream) for stream in run.streams] == before
