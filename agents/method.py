@@ -52,6 +52,8 @@ class Method:
     """False where it keeps V alone."""
     improves: bool = False
     """Whether it has phases, which evaluate and improve a policy in turn."""
+    form: str = ""
+    """Tells apart the shapes that one method takes on worlds with no table."""
     samples: bool = False
     """Whether what it learns is a policy of chances, with its values only there to help."""
     schedules: Mapping[str, Schedule] = field(default_factory=dict)
@@ -59,9 +61,9 @@ class Method:
 
     def __reduce__(self) -> tuple[Callable[..., "Method"], tuple[object, ...]]:
         """Another process looks it up, and so finds its loop compiled."""
-        from .registry import METHODS, find_method
+        from .registry import find_method
 
-        return find_method, (self.name, self is not METHODS[self.name])
+        return find_method, (self.name, self.form)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -91,7 +93,7 @@ class Neural(Learner):
     build: Callable[..., Any]
     """Makes its arrays."""
     agent: str
-    """Its module in `deep/` and its class, which are imported only when it first acts."""
+    """Its module and its class, which are imported only when it first acts."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -1,6 +1,7 @@
 """Every method, in teaching order."""
 
 from ..worlds.errors import unknown
+from .atari.methods import ON_ATARI
 from .deep.methods import DQN, FITTED_Q, ON_SIMULATORS
 from .gradients.actor_critic import ACTOR_CRITIC
 from .gradients.reinforce import REINFORCE
@@ -55,10 +56,11 @@ METHODS: dict[str, Method] = {
         ACTOR_CRITIC,
     )
 }
+OTHER_FORMS = (*ON_SIMULATORS, *ON_ATARI)
 
 
-def find_method(name: str, simulated: bool = False) -> Method:
-    """On a simulated world, some methods take another form."""
+def find_method(name: str, form: str = "") -> Method:
+    """In that form, if it has it."""
     if name not in METHODS:
         raise unknown("agent", name, METHODS)
-    return next((m for m in ON_SIMULATORS if simulated and m.name == name), METHODS[name])
+    return next((m for m in OTHER_FORMS if (m.name, m.form) == (name, form)), METHODS[name])

@@ -13,12 +13,17 @@ from ..worlds.errors import InputError
 from ..worlds.simulated import Simulated
 from ..worlds.simulator import Simulator
 from ..worlds.table import Floats
+from .atari.atari_run import AtariRun
+from .atari.scoring import score_games
 from .deep.network_run import NetworkRun
 from .learner_run import LearnerRun
 from .run import Run, Stretch
 from .setup import Setup
 from .slices import Slicer
 from .streams import seeded_streams
+
+UNTRAINED = 2**62
+"""Added to a seed, it gives streams that no training has used."""
 
 Progress = Callable[[float], None]
 
@@ -37,6 +42,8 @@ def evaluate_run(run: Run, episodes: int, seed: int, progress: Progress = lambda
     if episodes not in range(1, RETURNS_KEPT + 1):
         raise InputError(f"an evaluation takes from 1 to {RETURNS_KEPT:,} episodes")
     episodes = int(episodes)
+    if isinstance(run, AtariRun):
+        return score_games(run, episodes, seeded_streams(seed + UNTRAINED), progress)
     if isinstance(run.world, Simulated):
         return _simulate(run, run.world, episodes, seed, progress)
     world = run.world.unchanging()
@@ -68,7 +75,7 @@ def _simulate(run: Run, world: Simulated, episodes: int, seed: int, progress: Pr
             row = agent.read(observation[None]).actions[0]
         return row if run.setup.method.samples else row == row.max()
 
-    own, worlds = seeded_streams(seed + 2**62)  # streams that no training has used
+    own, worlds = seeded_streams(seed + UNTRAINED)
     returns, simulator = np.zeros(episodes), Simulator(world.id)
     for episode in range(episodes):
         simulator.go_to(int(worlds.random() * 2**31), [])

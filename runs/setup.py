@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from ..agents.atari.methods import GAMMAS, PRESET
 from ..agents.compiled import interpreted
 from ..agents.deep.methods import ON_SIMULATORS
 from ..agents.exact.solver import solve
@@ -15,8 +16,9 @@ from ..agents.features import FEATURES
 from ..agents.linear.linear_td import OFF_POLICY
 from ..agents.method import PAINTED, Method, Neural, Planner
 from ..agents.policies import epsilon_greedy_policy, uniform_policy
-from ..agents.registry import METHODS, find_method
+from ..agents.registry import METHODS, OTHER_FORMS, find_method
 from ..agents.schedules import scheduled
+from ..worlds.atari import Atari
 from ..worlds.errors import InputError
 from ..worlds.graph import Graph
 from ..worlds.grid import Grid
@@ -44,6 +46,8 @@ class Setup:
     @classmethod
     def of(cls, world: World, method: Method, changes: Iterable[SetValue] = ()) -> Self:
         setup, changes = cls._first(world).with_method(method), list(changes)
+        for change in changes:  # first, since it decides which settings there are
+            setup = setup.edited(change) if change.name == PRESET.name else setup
         # A value switches on the choice under which it applies, unless that choice is given too.
         for change in sorted(changes, key=lambda each: bool(setup.declaration(each.name).choices)):
             setup = setup.edited(change)
@@ -134,7 +138,7 @@ class Setup:
             raise
 
     def with_method(self, method: Method) -> Self:
-        method, suggested = find_method(method.name, self.simulated), self.world.suggested
+        method, suggested = form_of(method.name, self.world, self.own), self.world.suggested
         if why := unfit(method, self.world):
             raise InputError(why)
         defaults = {
@@ -184,6 +188,8 @@ class Setup:
         setting = self.declaration(change.name)
         if setting in self.world.settings:
             return replace(self, world=self.world.with_value(change.name, change.value))
+        if setting.name == PRESET.name:
+            return self._with_preset(setting.check(change.value))
         own = dict(self.own)
         if not self.applies(setting):
             own[setting.when[0]] = setting.when[1]
@@ -191,6 +197,14 @@ class Setup:
             return replace(self, own=own, painted=self._repainted(change))
         own[setting.name] = setting.check(change.value)
         return replace(self, own=own, world=self.world.seeded(own["seed"]))
+
+    def _with_preset(self, preset: str) -> Self:
+        if preset == self.method.form:
+            return self
+        world = self.world.with_value("gamma", GAMMAS[preset])
+        return replace(self, world=world, own={**self.own, PRESET.name: preset}).with_method(
+            self.method
+        )
 
     def _repainted(self, change: SetValue) -> dict[str, tuple[str, ...]]:
         state = self.world.find_state(change.name.partition(".")[2])
@@ -201,9 +215,18 @@ class Setup:
         return {**self.painted, self.world.state_name(state): tuple(actions)}
 
 
+def form_of(name: str, world: World, own: Mapping[str, Any]) -> Method:
+    """The method of this name, in the form that it takes on this world under these settings."""
+    if isinstance(world, Atari):
+        return find_method(name, own.get(PRESET.name, PRESET.default))
+    return find_method(name, "simulated" if isinstance(world, Simulated) else "")
+
+
 def unfit(method: Method, world: World) -> str:
     """Why this method cannot run on this world, if it cannot."""
-    if not isinstance(world, Simulated) or isinstance(find_method(method.name, True), Neural):
+    if isinstance(world, Atari):
+        return "" if method.name == "dqn" else f"{method.name} cannot play Atari; choose dqn"
+    if not isinstance(world, Simulated) or isinstance(form_of(method.name, world, {}), Neural):
         return ""
     if isinstance(method, Planner) or method.seeks == "policy":
         return f"{world.name} is a simulation with no table of outcomes, which {method.name} needs"
@@ -219,8 +242,8 @@ def fitting(method: Method, world: World) -> Method:
 def all_settings() -> list[Setting]:
     """Every setting there is, in the order of the page: the Greek letters first."""
     of_methods = [
-        setting for each in (*METHODS.values(), *ON_SIMULATORS) for setting in each.settings
+        setting for each in (*METHODS.values(), *OTHER_FORMS) for setting in each.settings
     ]
-    of_worlds = (*Grid.settings, *Graph.settings, *Simulated.settings)
+    of_worlds = (*Grid.settings, *Graph.settings, *Simulated.settings, *Atari.settings)
     settings = dict.fromkeys([ALPHA, GAMMA, *of_methods, *of_worlds, SEED])
     return sorted(settings, key=lambda setting: setting.folded)

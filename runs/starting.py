@@ -12,7 +12,9 @@ from ..agents.gradients.ladder import compile_ladder
 from ..agents.method import Method, Neural, Planner
 from ..agents.registry import METHODS
 from ..agents.tabular.exploration import weigh_all_actions
+from ..worlds.atari import Atari
 from ..worlds.catalog import catalog_world
+from .atari.atari_run import AtariRun
 from .deep.network_run import NetworkRun
 from .deep.remote_run import RemoteRun
 from .deep.worker import WORKER, warm_up
@@ -34,6 +36,8 @@ def start_run(setup: Setup) -> Run:
 def blank_run(setup: Setup) -> Run:
     if isinstance(setup.method, Planner):
         return PlannerRun(setup)
+    if isinstance(setup.world, Atari):
+        return AtariRun(setup)
     if isinstance(setup.method, Neural):
         return RemoteRun(setup) if WORKER.wanted else NetworkRun(setup)
     return StepwiseRun(setup) if setup.simulated else LearnerRun(setup)

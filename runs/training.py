@@ -49,6 +49,8 @@ def train(
 ) -> float:
     """Learn, or play a script, making each edit at its step. Returns the seconds taken."""
     compile_method(run.setup.method)
+    if run.costly:
+        run.advance(0)  # to set up its games before the clock starts
     edits = list(edits)
     for step, edit in edits:  # refuse a bad one now, not an hour in
         if step > budget.steps:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from .atari import atari_world
 from .catalog import CATALOG, catalog_world
 from .errors import InputError
 from .formats.gym_table import gym_world
@@ -15,6 +16,8 @@ def read_world(name: str | Path) -> Reading:
     """The world, with notes on how it was read unless it is in bellmap's own format."""
     if isinstance(name, str) and name.startswith("gym:"):
         return gym_world(name.removeprefix("gym:"))
+    if isinstance(name, str) and name.startswith("atari:"):
+        return Reading(atari_world(name.removeprefix("atari:")), [])
     path = Path(name)
     if path.suffix.lower() == ".bellmap":
         raise InputError(f"{path.name} is a run, not a world; open it with serve or replay")

@@ -1,20 +1,18 @@
 """DQN: Q-learning with a network, a replay buffer and a frozen target (Mnih et al., 2015)."""
 
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
-from torch import Tensor
 
 from .agent import Now, Reading
 from .inputs import Inputs
-from .network import Network, TrainedNetwork
+from .network import Network, Outputs, TrainedNetwork, duel
 from .parts import ValueParts, q_layers
 from .replay import Experience
 
-Outputs = TypeVar("Outputs", Tensor, NDArray)
 
 
 class DQN:
@@ -80,10 +78,8 @@ class DQN:
         return (rng.random(count) * self.replay.size).astype(np.int64)
 
     def head(self, outputs: Outputs) -> Outputs:
-        """Q in units, and a last column that only a dueling head uses (Wang et al., 2016)."""
-        if not self.dueling:
-            return outputs
-        return outputs[:, -1:] + outputs - outputs[:, :-1].mean(1)[:, None]
+        """Q in units, and one last column to be ignored."""
+        return duel(outputs) if self.dueling else outputs
 
     def q(self, network: Network, observations: NDArray) -> NDArray:
         outputs = self.head(network.predict(self.inputs.encode(observations)))

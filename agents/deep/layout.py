@@ -17,9 +17,10 @@ SMALLEST_SIDE_FOR_NATURE = 36
 
 class Layer(NamedTuple):
     shape: tuple[int, ...]
-    """Outputs, then inputs and, for a convolution, the kernel's height and width."""
+    """Outputs; for a convolution, the kernel's height and width; and inputs."""
     stride: int = 0
     """Only a convolution has one."""
+    normalised: bool = False
 
 
 class Weights(NamedTuple):
@@ -34,24 +35,30 @@ class Weights(NamedTuple):
 
 def layers_for(inputs: tuple[int, ...], width: int, outputs: int) -> list[Layer]:
     """Two hidden layers for a vector; convolutions and then one for a picture."""
-    layers = []
+    layers, count = [Layer((width, inputs[0]))], width
     if len(inputs) == 3:
-        channels, *sides = inputs
-        for made, kernel, stride in NATURE if min(sides) >= SMALLEST_SIDE_FOR_NATURE else SMALL:
-            window = [min(kernel, side) for side in sides]
-            layers.append(Layer((made, channels, *window), stride))
-            channels = made
-            sides = [(side - n) // stride + 1 for side, n in zip(sides, window, strict=True)]
-        inputs = (channels, *sides)
-    layers.append(Layer((width, math.prod(inputs))))
-    layers += [Layer((width, width))] * (len(inputs) == 1)
-    return [*layers, Layer((outputs, width))]
+        large = min(inputs[1:]) >= SMALLEST_SIDE_FOR_NATURE
+        layers, count = convolved(inputs, NATURE if large else SMALL)
+    return [*layers, Layer((width, count)), Layer((outputs, width))]
 
 
-def new_weights(layers: list[Layer], rng: Generator, active_inputs: int) -> Weights:
+def convolved(
+    picture: tuple[int, ...], convolutions: tuple[tuple[int, int, int], ...]
+) -> tuple[list[Layer], int]:
+    """The layers, and how many numbers come out of them."""
+    (channels, *sides), layers = picture, []
+    for made, kernel, stride in convolutions:
+        window = [min(kernel, side) for side in sides]
+        layers.append(Layer((made, *window, channels), stride))
+        channels = made
+        sides = [(side - n) // stride + 1 for side, n in zip(sides, window, strict=True)]
+    return layers, channels * math.prod(sides)
+
+
+def new_weights(layers: list[Layer], rng: Generator, active_inputs: float = math.inf) -> Weights:
     """He's initialisation. The last layer is zero, so that a new network prefers nothing."""
     parts = []
-    for n, (shape, _) in enumerate(layers):
+    for n, (shape, *_) in enumerate(layers):
         fan_in = math.prod(shape[1:]) if n else min(math.prod(shape[1:]), active_inputs)
         spread = math.sqrt(2 / fan_in) if n < len(layers) - 1 else 0.0
         parts += [spread * rng.standard_normal(math.prod(shape)), np.zeros(shape[0])]

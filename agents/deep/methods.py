@@ -92,7 +92,7 @@ def _value_methods(rate: Schedule, exploring: Schedule, *inputs: Setting) -> tup
         seeks="optimal",
         memory=one_pending,
         build=new_value_parts,
-        agent="dqn:DQN",
+        agent="deep.dqn:DQN",
     )
     return dqn, replace(
         dqn,
@@ -100,7 +100,7 @@ def _value_methods(rate: Schedule, exploring: Schedule, *inputs: Setting) -> tup
         title="Fitted Q",
         summary="Gathers a batch, freezes its targets, fits a network to them, and repeats.",
         settings=(*shared, GATHER, REGRESS),
-        agent="fitted_q:FittedQ",
+        agent="deep.fitted_q:FittedQ",
     )
 
 
@@ -121,16 +121,17 @@ def _over_a_network(method: Approximator, rung: Setting, rate: Schedule, agent: 
         samples=True,
         memory=one_pending,
         build=new_policy_parts,
-        agent=f"policy_gradient:{agent}",
+        agent=f"deep.policy_gradient:{agent}",
     )
 
 
 DQN, FITTED_Q = _value_methods(
     Schedule(0.002, 0.0001, 20_000), Schedule(1.0, 0.1, 30_000), FEATURES, ACROSS
 )
-ON_SIMULATORS = (
+_FORMS = (
     *_value_methods(Schedule(0.002, 0.00005, 80_000), Schedule(1.0, 0.02, 20_000)),
     _over_a_network(REINFORCE, WEIGHT, Schedule(0.005, 0.0005, 400_000), "Reinforce"),
     _over_a_network(ACTOR_CRITIC, ADVANTAGE, Schedule(0.005, 0.0005, 400_000), "ActorCritic"),
 )
+ON_SIMULATORS = tuple(replace(method, form="simulated") for method in _FORMS)
 """The forms that these methods take on a world with no table."""

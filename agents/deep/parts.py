@@ -50,6 +50,10 @@ class Lessons(NamedTuple):
         tally["updates"] += 1
 
 
+def new_lessons() -> Lessons:
+    return Lessons(np.zeros(LARGEST_BATCH, SAMPLE), np.zeros(1, LESSON), np.zeros(LOSSES_KEPT))
+
+
 class ValueParts(NamedTuple):
     weights: Weights
     frozen: Singles
@@ -84,9 +88,8 @@ def new_value_parts(
     inputs: Inputs, settings: Mapping[str, Any], unit: float, rng: Generator
 ) -> ValueParts:
     weights = new_weights(q_layers(inputs, settings), rng, inputs.active)
-    lessons = Lessons(np.zeros(LARGEST_BATCH, SAMPLE), np.zeros(1, LESSON), np.zeros(LOSSES_KEPT))
     replay = new_replay(settings["buffer"], inputs.example)
-    return ValueParts(weights, weights.online.copy(), np.array([unit]), replay, lessons)
+    return ValueParts(weights, weights.online.copy(), np.array([unit]), replay, new_lessons())
 
 
 def new_policy_parts(

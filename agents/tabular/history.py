@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...worlds.table import Floats, OutcomeTable
-from ..compiled import Records, kernel
+from ..compiled import Records, entry_point, kernel
 
 MOVES_KEPT = 256
 UPDATES_KEPT = 2
@@ -100,6 +100,15 @@ def record_episode(history: History, ended: bool) -> None:
         now.worst_episode, now.worst_return = now.episodes, now.episode_return
     now.episodes += 1
     now.last_length, now.last_ended = now.episode_steps, ended
+
+
+@entry_point
+def record_game(history: History, score: float, steps: int, ended: bool) -> None:
+    """For a run that plays many episodes at once, and so has none of its own under way."""
+    now = history.progress[0]
+    now.episode_return, now.episode_steps = score, steps
+    record_episode(history, ended)
+    now.episode_return, now.episode_steps, now.last_length = 0.0, 0, 0
 
 
 @kernel

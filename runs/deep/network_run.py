@@ -9,13 +9,13 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from ...agents import deep
+from ... import agents
 from ...agents.deep.agent import Agent, Reading
 from ...agents.deep.inputs import inputs_of
 from ...agents.deep.parts import PolicyParts, ValueParts
 from ...agents.deep.replay import Experience
 from ...agents.gradients.ladder import Batch
-from ...agents.method import Neural
+from ...agents.method import Method, Neural
 from ...agents.policies import epsilon_greedy_policy
 from ...agents.tabular.tables import NONE
 from ...worlds.errors import InputError
@@ -36,11 +36,16 @@ DIVERGED = (
 
 
 def torch_module(name: str) -> ModuleType:
-    """One of the modules of `agents/deep/` that import torch."""
+    """One of the modules under `agents/` that import torch."""
     try:
-        return import_module(f"{deep.__name__}.{name}")
+        return import_module(f"{agents.__name__}.{name}")
     except ImportError as error:
         raise InputError(f"neural agents need torch, which cannot be imported: {error}") from None
+
+
+def agent_class(method: Method) -> Any:  # noqa: ANN401
+    module, name = cast(Neural, method).agent.split(":")
+    return getattr(torch_module(module), name)
 
 
 class NetworkRun(StepwiseRun):
@@ -80,9 +85,8 @@ class NetworkRun(StepwiseRun):
     @contextmanager
     def thinking(self) -> Iterator[Agent]:
         """The agent itself, which brings in torch."""
-        module, name = cast(Neural, self.setup.method).agent.split(":")
-        with torch_module("network").small_steps():
-            kind = getattr(torch_module(module), name)
+        with torch_module("deep.network").small_steps():
+            kind = agent_class(self.setup.method)
             agent = self._agent = self._agent or kind(self.network, self.inputs, self.setup.values)
             yield cast(Agent, agent)
 

@@ -9,17 +9,15 @@ from weakref import WeakKeyDictionary
 from pydantic import Field, TypeAdapter
 
 from ...agents.method import Method
-from ...agents.registry import find_method
 from ...worlds.errors import InputError, shown
 from ...worlds.formats.toml_world import read_toml
 from ...worlds.formats.writing import world_toml
 from ...worlds.grid import Brush
 from ...worlds.settings import SEED
-from ...worlds.simulated import Simulated
 from ...worlds.world import World
 from ..edits import Move, Paint, Place, Replace, SetValue
 from ..run import Made
-from ..setup import Setup, all_settings
+from ..setup import Setup, all_settings, form_of
 from .strict import Count, Strict, corrupt_if_refused, require
 
 LONGEST_READ_BACK = 4_000_000
@@ -108,7 +106,7 @@ def setup_to_json(setup: Setup) -> Json:
 
 def setup_of(data: SetupJson, worlds: Sequence[str]) -> Setup:
     world = _world(data.world, worlds)
-    method = find_method(data.agent, isinstance(world, Simulated))
+    method = form_of(data.agent, world, data.settings)
     for name in data.painted:
         world.find_state(name)
     painted = {name: tuple(dict.fromkeys(actions)) for name, actions in data.painted.items()}

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ..atari import GAME_SETTINGS, atari_world
 from ..errors import InputError, unknown
 from ..simulated import BINS, END_BONUS, STEP_BONUS, STEP_LIMIT, Axis, Sensors, Simulated
 from ..simulator import is_picture, make_environment
@@ -69,11 +70,12 @@ def simulated_world(id: str) -> Simulated:
 
 
 def read_simulated(keys: Keys) -> Simulated:
-    own = (BINS, STEP_BONUS, END_BONUS, STEP_LIMIT)
-    keys.allow(("gym", *COMMON_KEYS, *(setting.name for setting in own)))
-    id = keys.text("gym")
-    with keys.blaming("gym"):
-        world = simulated_world(id)
+    kind = "atari" if "atari" in keys else "gym"
+    own = (*(GAME_SETTINGS if kind == "atari" else (BINS, STEP_BONUS, END_BONUS)), STEP_LIMIT)
+    keys.allow((kind, *COMMON_KEYS, *(setting.name for setting in own)))
+    id = keys.text(kind)
+    with keys.blaming(kind):
+        world = atari_world(id) if kind == "atari" else simulated_world(id)
     common = read_common(keys)
     world = replace(world, **{n: v for n, v in common.items() if n in keys or n == "suggested"})
     for setting in own:

@@ -13,7 +13,7 @@ def read_toml(text: str, filename: str) -> World:
     refuse_vast_map(text, filename)
     source = TomlSource(text, filename)
     keys = Keys(source, source.data)
-    if "gym" in keys:
+    if "gym" in keys or "atari" in keys:
         return read_simulated(keys)
     graph = "transitions" in keys or "gambler" in keys
     if not graph and "map" not in keys:

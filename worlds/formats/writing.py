@@ -11,6 +11,7 @@ import numpy as np
 from ..graph import END, Graph
 from ..graph_rows import usual_order
 from ..grid import Grid
+from ..atari import GAME_SETTINGS, Atari
 from ..simulated import Simulated
 from ..terrain import NOWHERE, THE_START
 from ..world import World
@@ -27,7 +28,11 @@ MAX_HEADINGS = 8
 def world_toml(world: World) -> str:
     texts = {name: words(getattr(world, name)) or None for name in ("name", "teaches", "source")}
     common = {**texts, "gamma": world.gamma, "max_steps": world.max_steps, **world.suggested}
-    if isinstance(world, Simulated):
+    if isinstance(world, Atari):
+        own = assignments(
+            {"atari": world.id, **{s.name: world.values[s.name] for s in GAME_SETTINGS}}
+        )
+    elif isinstance(world, Simulated):
         bonuses = {"step_bonus": world.step_bonus, "end_bonus": world.end_bonus}
         own = assignments({"gym": world.id, "bins": world.bins if world.axes else None, **bonuses})
     else:

@@ -1,0 +1,93 @@
+"""What the fast recipe adds to the paper's DQN. None of it knows anything of a particular game."""
+
+import math
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from ...worlds.atari import Payoff
+from ...worlds.emulator import Bytes
+from ..compiled import entry_point, kernel
+from ..deep.layout import Singles
+from .frames import Frames, Places, reward_of, usable
+
+HORIZON, STEPS_BEFORE_USE = 16, 4
+HIGHEST_PRIORITY = 1.25
+
+
+@entry_point
+def show_motion(stacks: Bytes, background: Singles, inputs: Singles) -> None:
+    """What is unusual in the newest frame, and what changed between each frame and the next."""
+    scale = np.float32(1 / 32)
+    for n in range(len(stacks)):
+        now, last, before, oldest = stacks[n, 0], stacks[n, 1], stacks[n, 2], stacks[n, 3]
+        for pixel in range(len(now)):
+            a, b = np.float32(now[pixel]), np.float32(last[pixel])
+            c, d = np.float32(before[pixel]), np.float32(oldest[pixel])
+            inputs[n, pixel, 0], inputs[n, pixel, 1] = (
+                (a - background[pixel]) * scale,
+                (a - b) * scale,
+            )
+            inputs[n, pixel, 2], inputs[n, pixel, 3] = (b - c) * scale, (c - d) * scale
+
+
+@kernel
+def lambda_return(
+    replay: Frames, place: int, payoff: Payoff, gamma: float, lambda_: float
+) -> float:
+    """G = r + γ (λ G′ + (1 − λ) V′), where each V is the one that is kept in the buffer."""
+    slots, games = replay.slots, replay.games
+    newest = (replay.clock[0] - 1) * games  # of those that have been played, and so have a V
+    total, weight = 0.0, 1.0
+    for steps in range(HORIZON):
+        slot, ahead = slots[place % len(slots)], slots[(place + games) % len(slots)]
+        if slot.cut:  # what follows is another game
+            return total + weight * slot.value
+        total += weight * reward_of(slot, payoff)
+        if slot.ends:
+            break
+        place += games
+        share = 1.0 if steps == HORIZON - 1 or place >= newest else 1 - lambda_
+        total += weight * gamma * share * ahead.value
+        weight *= gamma * (1 - share)
+        if weight == 0:
+            break
+    return total
+
+
+@entry_point
+def lambda_returns(
+    replay: Frames,
+    places: Places,
+    payoff: Payoff,
+    gamma: float,
+    lambda_: float,
+    returns: NDArray[np.float64],
+) -> None:
+    for n in range(len(places)):
+        returns[n] = lambda_return(replay, places[n], payoff, gamma, lambda_)
+
+
+@entry_point
+def prioritise_newest(replay: Frames, payoff: Payoff, gamma: float, lambda_: float) -> None:
+    """Slots that have just become usable get a priority from how far their V seems to be out."""
+    _, stop = usable(replay, STEPS_BEFORE_USE)
+    for place in range(max(stop - replay.games, 0), stop):
+        slot = replay.slots[place % len(replay.slots)]
+        error = lambda_return(replay, place, payoff, gamma, lambda_) - slot.value
+        slot.priority = math.sqrt(abs(error) + 0.3)
+
+
+@entry_point
+def sample_by_priority(replay: Frames, rng: Generator, places: Places) -> None:
+    """Draw evenly, and keep each draw with a chance in proportion to its priority."""
+    first, stop = usable(replay, STEPS_BEFORE_USE)
+    for n in range(len(places)):
+        while True:
+            places[n] = first + int(rng.random() * (stop - first))
+            if (
+                rng.random() * HIGHEST_PRIORITY
+                < replay.slots[places[n] % len(replay.slots)].priority
+            ):
+                break

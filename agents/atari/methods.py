@@ -1,0 +1,92 @@
+"""The two presets of `dqn` on Atari, and their settings."""
+
+from dataclasses import replace
+
+from ...worlds.settings import Setting
+from ..deep.methods import BATCH, BUFFER, DQN, UPDATE_EVERY, WARM_UP
+from ..method import Neural
+from ..schedules import Schedule, scheduled_epsilon, scheduled_setting
+from ..tabular.traces import LAMBDA
+from .parts import new_atari_parts
+
+PRESET = Setting(
+    name="preset",
+    label="recipe",
+    help="The one that learns soonest on a laptop, or that of the 2015 paper, which takes days.",
+    choices=("fast", "nature"),
+    default="fast",
+    live=False,
+    private=True,
+)
+GAP = Setting(
+    name="gap",
+    symbol="κ",
+    label="action gap",
+    help="A target is lowered by this share of how much worse its action seems than the best.",
+    high=0.95,
+    default=0.5,
+    folded=True,
+)
+FREEZE_UPDATES = replace(
+    WARM_UP,
+    name="freeze_updates",
+    label="freeze every",
+    help="The gradient steps between copies to the target network.",
+    default=10_000,
+)
+GAMMAS = {"fast": 0.97, "nature": 0.99}
+
+
+def _preset(
+    name: str, agent: str, rate: Schedule, exploring: Schedule, *own: Setting, **sizes: int
+) -> Neural:
+    shared = (
+        replace(BUFFER, help="How many frames are kept.", low=1_000, high=10**7),
+        *(BATCH, UPDATE_EVERY, replace(WARM_UP, low=256)),
+    )
+    alpha, choice = scheduled_setting(
+        "alpha", "α", "learning rate", "The optimiser's step size.", rate, rate.start
+    )
+    return replace(
+        DQN,
+        form=name,
+        settings=(
+            replace(PRESET, default=name),
+            *(alpha, replace(choice, default="falling" if rate.end < rate.start else "constant")),
+            *scheduled_epsilon(exploring),
+            *own,
+            *(replace(each, default=sizes[each.name], private=True) for each in shared),
+        ),
+        schedules={"alpha": rate, "epsilon": exploring},
+        build=new_atari_parts,
+        agent=agent,
+    )
+
+
+ON_ATARI = (
+    _preset(
+        "fast",
+        "atari.fast:FastDQN",
+        Schedule(6e-4, 6e-5, 600_000),
+        Schedule(1.0, 0.01, 80_000),
+        replace(
+            LAMBDA, help="How far a target looks ahead.", default=0.8, folded=True, private=True
+        ),
+        GAP,
+        buffer=50_000,
+        batch=64,
+        update_every=16,
+        warm_up=3_200,
+    ),
+    _preset(
+        "nature",
+        "atari.nature:NatureDQN",
+        Schedule(2.5e-4, 2.5e-4, 1),
+        Schedule(1.0, 0.1, 1_000_000),
+        FREEZE_UPDATES,
+        buffer=1_000_000,
+        batch=32,
+        update_every=4,
+        warm_up=50_000,
+    ),
+)
