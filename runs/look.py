@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 from ..agents.method import Approximator, Neural, Planner
+from ..worlds.atari import Atari
 from ..worlds.graph import Graph
 from .setup import Setup
 
@@ -19,6 +20,8 @@ class Look:
     arrows: bool = True
     lookahead: bool = False
     """Whether a method that predicts shows the best actions by its values, not its policy."""
+    saliency: bool = False
+    """Whether a game is overlaid with what its network is attending to."""
     panel: Panel = None
     """What stands beside the picture."""
     hide_results: bool = False
@@ -62,4 +65,6 @@ def own_panel(setup: Setup) -> Panel:
     """The one that only this kind of method has."""
     if isinstance(setup.method, Planner):
         return "backup"
+    if isinstance(setup.world, Atari):
+        return None
     return "inside" if isinstance(setup.method, Approximator | Neural) else None

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Self
 
 from ..agents.method import Method
+from ..worlds.atari import Atari
 from ..worlds.errors import InputError
 from ..worlds.world import World
 from .edits import Edit, Move, Place, SetValue
@@ -88,7 +89,8 @@ class Session:
 
     def switch_world(self, world: World) -> None:
         bare = world.bare()
-        self._begin([Setup.of(bare, fitting(lane.run.setup.method, bare)) for lane in self.lanes])
+        lanes = [self.current] if isinstance(world, Atari) else self.lanes
+        self._begin([Setup.of(bare, fitting(lane.run.setup.method, bare)) for lane in lanes])
         self.versions = Versions()
 
     def accept(self) -> None:
@@ -131,6 +133,8 @@ class Session:
         self._begin(setups * keep + [setups[self.chosen].with_method(each) for each in methods])
 
     def can_compare_earlier(self) -> bool:
+        if isinstance(self.run.world, Atari):
+            return False
         return bool(self.earlier) and self.earlier[-1][0].run.world.has_states_of(self.run.world)
 
     def compare_earlier(self) -> None:
@@ -202,6 +206,8 @@ class Session:
 
     def _begin(self, setups: list[Setup]) -> None:
         _check_count(len(setups))
+        if len(setups) > 1 and isinstance(setups[0].world, Atari):
+            raise InputError("an Atari run needs every core, so it cannot have another beside it")
         self._show([Lane(Timeline(setup), self.wake) for setup in setups], self.earlier.append)
 
     def _show(self, lanes: list[Lane], keep: Callable[[list[Lane]], None]) -> None:

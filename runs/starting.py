@@ -6,6 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
 
+from ..agents.atari.additions import compile_kernels
 from ..agents.compiled import cache_folder, is_compiled
 from ..agents.exact.solver import solve
 from ..agents.gradients.ladder import compile_ladder
@@ -15,6 +16,7 @@ from ..agents.tabular.exploration import weigh_all_actions
 from ..worlds.atari import Atari
 from ..worlds.catalog import catalog_world
 from .atari.atari_run import AtariRun
+from .atari.live_run import LiveAtariRun
 from .deep.network_run import NetworkRun
 from .deep.remote_run import RemoteRun
 from .deep.worker import WORKER, warm_up
@@ -37,7 +39,7 @@ def blank_run(setup: Setup) -> Run:
     if isinstance(setup.method, Planner):
         return PlannerRun(setup)
     if isinstance(setup.world, Atari):
-        return AtariRun(setup)
+        return LiveAtariRun(setup) if WORKER.wanted else AtariRun(setup)
     if isinstance(setup.method, Neural):
         return RemoteRun(setup) if WORKER.wanted else NetworkRun(setup)
     return StepwiseRun(setup) if setup.simulated else LearnerRun(setup)
@@ -82,6 +84,7 @@ def fill_cache_in_background() -> None:
 def fill_cache() -> None:
     for method in METHODS.values():
         _compile_for_the_page(method)
+    compile_kernels()
     with suppress(OSError):
         (cache_folder() / "complete").touch()
 

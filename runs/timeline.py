@@ -99,6 +99,18 @@ class Timeline:
         on_show = self.run.steps, len(self.run.edits)
         return max(on_show, _order(self._head.snapshot)) if self._head else on_show
 
+    def checkpoint_near(self, step: int) -> Snapshot | None:
+        """None if the run as it stands is nearer than any."""
+        nearest = min((kept.snapshot for kept in self._kept), key=lambda at: abs(at.steps - step))
+        return nearest if abs(nearest.steps - step) < self.run.steps - step else None
+
+    def keep(self, earlier: Snapshot) -> None:
+        insort(self._kept, Kept(earlier, 0.0), key=lambda each: _order(each.snapshot))
+
+    def catch_up(self, seconds: float) -> None:
+        """The run has gone on by itself, for so long."""
+        self._note_progress(seconds)
+
     def head(self) -> Snapshot:
         """The run at the furthest step that it has reached."""
         ahead = self._head and _order(self._head.snapshot) > (self.run.steps, len(self.run.edits))

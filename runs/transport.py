@@ -6,6 +6,7 @@ import time
 from typing import TYPE_CHECKING, Literal, Self
 
 from ..worlds.errors import InputError
+from .atari.live_run import LiveAtariRun
 from .events import Event, Watcher
 from .lane import Lane
 from .playback import Playback, Unit
@@ -29,6 +30,9 @@ class Transport:
         """What Play is to pause on."""
         self.paused_at: int | None = None
         """The step at which it last did."""
+        self.watched = True
+        self.reports = 0
+        """How often an Atari run has been heard from. Its picture changes with no step taken."""
         self._session = session
         self._rewinding = False
 
@@ -41,6 +45,10 @@ class Transport:
     @property
     def moving(self) -> bool:
         return self.playback.moving or self.seeking is not None
+
+    @property
+    def goes_on_unwatched(self) -> bool:
+        return self.playback.playing and isinstance(self._session.run, LiveAtariRun)
 
     def step(self) -> None:
         lane = self._session.current
@@ -105,6 +113,8 @@ class Transport:
 
     def turn(self) -> float:
         """Do a few milliseconds of work. Returns the seconds until more is due."""
+        if isinstance(run := self._session.run, LiveAtariRun) and self.seeking is None:
+            return self._follow(run)
         if self._travel(0.003) or not self.playback.moving:
             return math.inf if self.seeking is None and not self.playback.moving else 0
         lane = self._session.current
@@ -117,6 +127,15 @@ class Transport:
         twin = copy.copy(self)
         twin.playback, twin._session = copy.deepcopy(self.playback), session
         return twin
+
+    def _follow(self, run: LiveAtariRun) -> float:
+        session, playback, before = self._session, self.playback, run.network.seconds[0]
+        if report := run.collect():
+            self.reports += 1
+            if report.state:
+                session.current.timeline.catch_up(run.network.seconds[0] - before)
+        playback.rate = run.rate * playback.playing
+        return run.ask(playback.playing, self.watched, session.look.saliency, session.wake)
 
     def _play(self, lane: Lane) -> float:
         slow = any(other.run.costly for other in self._session.lanes if other is not lane)

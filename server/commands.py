@@ -3,8 +3,12 @@
 from dataclasses import replace
 
 from ..agents.registry import find_method
+from ..runs.atari.live_run import LiveAtariRun
 from ..runs.edits import Move, Paint, Place, Replace, SetValue
 from ..runs.events import Event
+from ..runs.lane import Lane
+from ..runs.saving.pretrained import is_pretrained, pretrained
+from ..runs.saving.run_file import timeline_of
 from ..runs.session import Session
 from ..worlds.errors import InputError
 from ..worlds.graph import Graph
@@ -12,6 +16,7 @@ from ..worlds.graph_rows import with_rows
 from ..worlds.grid import Grid
 from ..worlds.loading import listed_world
 from . import protocol
+from .game_commands import steer_game
 
 
 def needs_compiled_loop(command: protocol.Command) -> bool:
@@ -22,6 +27,8 @@ def needs_compiled_loop(command: protocol.Command) -> bool:
 
 def carry_out(command: protocol.Command, session: Session) -> None:
     transport = session.transport
+    if isinstance(run := session.run, LiveAtariRun) and steer_game(command, session, run):
+        return
     match command:
         case protocol.Press():
             buttons = {
@@ -65,8 +72,13 @@ def carry_out(command: protocol.Command, session: Session) -> None:
             session.edit(Place(command.state))
         case protocol.MoveAgent():
             session.edit(Move(command.action))
+        case protocol.Joystick():
+            if command.held is not None:
+                raise InputError("only an Atari game has a joystick")
         case protocol.Switch(type="agent"):
             session.switch_method(find_method(command.name))
+        case protocol.Switch() if is_pretrained(command.name):
+            session.open([Lane(timeline_of(pretrained(command.name)), session.wake)])
         case protocol.Switch():
             session.switch_world(listed_world(command.name))
         case protocol.Resize():

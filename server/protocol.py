@@ -115,6 +115,13 @@ class MoveAgent(_Command):
     action: Name
 
 
+class Joystick(_Command):
+    """Hold the joystick of the game on show, as in `up-fire` or `noop`; null hands it back."""
+
+    type: Literal["joystick"]
+    held: Name | None
+
+
 class Switch(_Command):
     type: Literal["world", "agent"]
     name: Name
@@ -128,6 +135,7 @@ class ChangeLook(_Command):
     layer: Layer = "values"
     arrows: bool = True
     lookahead: bool = False
+    saliency: bool = False
     panel: Panel = None
     hide_results: bool = False
     blind: bool = False
@@ -155,6 +163,7 @@ Command = (
     | PaintCells
     | PlaceAgent
     | MoveAgent
+    | Joystick
     | Switch
     | Resize
     | SetTransitions

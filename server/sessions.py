@@ -31,9 +31,15 @@ class Sessions:
         self.keeper, self._scheduler = keeper, scheduler
         self._open: dict[str, Viewer] = {}
         self._closed: dict[str, tuple[Session, float]] = {}
+        self._unwatched: dict[str, Viewer] = {}
+        """Closed tabs whose training goes on."""
 
     def resume(self, asked: str, send: Send) -> tuple[str, Viewer] | None:
         """Return to a session that this server has, if it has that one."""
+        if viewer := self._unwatched.pop(asked, None):
+            self._scheduler.turns.remove(viewer.turn)
+            viewer.session.transport.watched = True
+            return self._attach(asked, viewer.session, send)
         if asked in self._closed:
             session, since = self._closed.pop(asked)
             if time.time() - since > SECONDS_TO_KEEP_PLAYING:
@@ -60,7 +66,7 @@ class Sessions:
         return key, viewer
 
     def flush(self) -> None:
-        for viewer in self._open.values():
+        for viewer in *self._open.values(), *self._unwatched.values():
             viewer.autosave.flush()
 
     def find(self, key: str) -> Session:
@@ -80,6 +86,22 @@ class Sessions:
         if viewer is None:  # the server is stopping, and has closed them all
             return
         viewer.finish()
+        if viewer.session.transport.goes_on_unwatched:
+            self.stop_unwatched()  # two would only halve each other's speed, with nobody to see
+            viewer.unwatch()
+            self._unwatched[key] = viewer
+        else:
+            self._put_away(key, viewer)
+
+    def stop_unwatched(self, number: int | None = None) -> None:
+        """All of them, or the one that trains this run."""
+        for key, viewer in list(self._unwatched.items()):
+            if number in (None, viewer.session.current.number):
+                viewer.session.transport.pause()
+                viewer.finish()
+                self._put_away(key, self._unwatched.pop(key))
+
+    def _put_away(self, key: str, viewer: Viewer) -> None:
         self._scheduler.turns.remove(viewer.turn)
         for lane in viewer.session.lanes:
             lane.examiner.stop()
@@ -97,6 +119,7 @@ class Sessions:
     def close_all(self) -> None:
         for key in list(self._open):
             self.close(key)
+        self.stop_unwatched()
 
     def _attach(
         self, key: str, session: Session, send: Send, lost: bool = False

@@ -82,6 +82,11 @@ class Viewer:
         self._obey(math.inf)
         self.autosave.flush()
 
+    def unwatch(self) -> None:
+        """Its tab has closed, and its turns go on."""
+        self.session.transport.watched, self._send = False, lambda message: None
+        self._frames_sent = self._frames_drawn + MAX_FRAMES_IN_FLIGHT
+
     def redraw(self) -> None:
         """The session has been changed by something other than a command."""
         self._stale = True
@@ -132,14 +137,18 @@ class Viewer:
         self._was_ready = ready
         if not ready:
             return math.inf
-        before = [lane.run.steps for lane in session.lanes], transport.moving
+        before = [lane.run.steps for lane in session.lanes], transport.moving, transport.reports
         try:
             wait = transport.turn()
         except InputError as error:
             transport.pause()
             self._send(encode_message(Refusal(str(error))))
             wait = math.inf
-        self._stale |= before != ([lane.run.steps for lane in session.lanes], transport.moving)
+        self._stale |= before != (
+            [lane.run.steps for lane in session.lanes],
+            transport.moving,
+            transport.reports,
+        )
         for lane in session.lanes:
             if lane.examiner.collect():
                 self._stale, wait = True, 0

@@ -1,5 +1,6 @@
 """Many games of one cartridge, stepped together. A game that is over restarts in the same step."""
 
+import os
 from typing import NamedTuple
 
 import numpy as np
@@ -76,7 +77,7 @@ class _Threaded:
         self._env = AtariVectorEnv(
             world.id,
             count,
-            num_threads=_emulator_threads(),
+            num_threads=max(1, (os.cpu_count() or 1) // 2),
             max_num_frames_per_episode=world.values["max_steps"] * FRAMES_A_STEP,
             repeat_action_probability=world.sticky,
             full_action_space=world.action_set == "all",
@@ -132,9 +133,3 @@ class _InTurn:
     def _read(self) -> tuple[Bytes, NDArray]:
         frames = np.array([console.observe(0) for console in self._consoles])
         return frames, np.array([console.lives for console in self._consoles])
-
-
-def _emulator_threads() -> int:
-    import os
-
-    return int(os.environ.get("ET", 1))

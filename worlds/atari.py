@@ -8,8 +8,8 @@ import numpy as np
 
 from .emulator import ALL_ACTIONS, games, own_actions
 from .errors import unknown
-from .settings import GAMMA, MAX_STEPS, Setting
-from .simulated import STEP_BONUS, Sensors, Simulated
+from .settings import GAMMA, Setting
+from .simulated import STEP_BONUS, STEP_LIMIT, Sensors, Simulated
 
 OBSERVATION = Setting(
     name="observation",
@@ -60,6 +60,7 @@ GAME_SETTINGS = (
 )
 LONGEST_GAME = 27_000
 """Steps: half an hour."""
+GAME_LIMIT = replace(STEP_LIMIT, help="A game is cut after this many steps.", live=False)
 
 
 class Payoff(NamedTuple):
@@ -82,12 +83,25 @@ class Atari(Simulated):
     life_cost: float = 0.0
     clip: str = "on"
 
-    settings = (GAMMA, *GAME_SETTINGS, replace(MAX_STEPS, live=False, high=10**6, private=True))
+    settings = (GAMMA, *GAME_SETTINGS, GAME_LIMIT)
 
     @property
     def payoff(self) -> Payoff:
         weights = self.gain_weight, self.loss_weight, self.life_cost, self.step_bonus
         return Payoff(*map(float, weights), self.clip == "on")  # pyright: ignore[reportCallIssue]
+
+    def nearest_action(self, position: str) -> int:
+        """The game's action for a position of the joystick, such as `up-fire`."""
+        if position not in ALL_ACTIONS:
+            raise unknown("action", position, ALL_ACTIONS)
+        words = position.split("-")
+        if not any("up" in action or "down" in action for action in self.actions):
+            # A paddle that moves up and down, as in Pong, is wired to right and left.
+            words = [{"up": "right", "down": "left"}.get(word, word) for word in words]
+        parts = [set(action.split("-")) - {"noop"} for action in self.actions]
+        return max(
+            range(len(parts)), key=lambda n: (parts[n] <= {*words}, len(parts[n] & {*words}))
+        )
 
     def _shape(self) -> object:
         return self.id, self.observation, self.action_set

@@ -33,7 +33,11 @@ def read_world(name: str | Path) -> Reading:
 
 def listed_world(name: str) -> World:
     """One of those that the page offers: never a path."""
-    return load_world(name) if name in SIMULATIONS else catalog_world(name)
+    return (
+        load_world(name)
+        if name in SIMULATIONS or name.startswith("atari:")
+        else catalog_world(name)
+    )
 
 
 def load_world(name: str | Path) -> World:

@@ -10,7 +10,17 @@ from ...worlds.atari import Payoff
 from ...worlds.emulator import Bytes
 from ..compiled import entry_point, kernel
 from ..deep.layout import Singles
-from .frames import Frames, Places, reward_of, usable
+from .frames import (
+    STACK,
+    Frames,
+    Places,
+    new_frames,
+    reward_of,
+    rewards_of,
+    sample_evenly,
+    scale_frames,
+    usable,
+)
 
 HORIZON, STEPS_BEFORE_USE = 16, 4
 HIGHEST_PRIORITY = 1.25
@@ -91,3 +101,17 @@ def sample_by_priority(replay: Frames, rng: Generator, places: Places) -> None:
                 < replay.slots[places[n] % len(replay.slots)].priority
             ):
                 break
+
+
+def compile_kernels() -> None:
+    """These and the buffer's, with nothing to do."""
+    replay, payoff = new_frames(0, np.zeros((1, 1), np.uint8)), Payoff(1.0, 1.0, 0.0, 0.0, True)
+    places, numbers = np.zeros(0, np.int64), np.zeros(0)
+    stacks, inputs = replay.stacks(places), np.zeros((0, 1, STACK), np.float32)
+    scale_frames(stacks, inputs)
+    show_motion(stacks, np.zeros(1, np.float32), inputs)
+    sample_evenly(replay, numbers, places)
+    sample_by_priority(replay, np.random.default_rng(0), places)
+    rewards_of(replay.slots[:0], payoff, numbers)
+    lambda_returns(replay, places, payoff, 0.0, 0.0, numbers)
+    prioritise_newest(replay, payoff, 0.0, 0.0)

@@ -88,11 +88,16 @@ def usable(replay: Frames, steps_after: int) -> tuple[int, int]:
 
 
 @kernel
+def edited_reward(gain: float, lost_life: bool, payoff: Payoff) -> float:
+    gain = min(max(gain, -1.0), 1.0) if payoff.clips else gain
+    weight = payoff.gain_weight if gain > 0 else payoff.loss_weight
+    return weight * gain - payoff.life_cost * lost_life + payoff.step_bonus
+
+
+@kernel
 def reward_of(slot: Records, payoff: Payoff) -> float:
     """Worked out when it is needed, so that an edit reaches the steps in the buffer too."""
-    gain = min(max(slot.gain, -1.0), 1.0) if payoff.clips else slot.gain
-    weight = payoff.gain_weight if gain > 0 else payoff.loss_weight
-    return weight * gain - payoff.life_cost * slot.lost_life + payoff.step_bonus
+    return edited_reward(slot.gain, slot.lost_life, payoff)
 
 
 @entry_point

@@ -35,6 +35,17 @@ FREEZE_UPDATES = replace(
     default=10_000,
 )
 GAMMAS = {"fast": 0.97, "nature": 0.99}
+DIFFERENCES = (
+    "Frames are 42×42, not 84×84. The input is the newest one less the mean frame, and the three "
+    "changes between the last four.",
+    "The network has a tenth of the weights: two convolutions, 128 normalised units and a dueling "
+    "head.",
+    "There is no target network. Each slot of the buffer keeps the V last seen for it.",
+    "The target is a λ-return over up to 16 steps, lowered by a share of the action's gap.",
+    "Slots with larger errors are replayed more often, from a twentieth of the buffer.",
+    "Adam with a falling α takes the place of RMSProp; γ is 0.97; ε falls much sooner.",
+    "An average of the recent weights plays, in 16 games at once.",
+)
 
 
 def _preset(

@@ -1,4 +1,4 @@
-"""What an Atari agent has learned, as NumPy arrays. Its buffer is far too large to be among them."""
+"""What an Atari agent has learned, as NumPy arrays. Its buffer is too large to be among them."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple

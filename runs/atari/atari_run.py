@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, cast
 import numpy as np
 import psutil
 
+from ...agents.atari.additions import compile_kernels
 from ...agents.atari.frames import Frames, bytes_needed, new_frames
 from ...agents.atari.parts import design_of, new_atari_parts
 from ...agents.tabular.history import RETURNS_KEPT, record_game
@@ -45,10 +46,7 @@ class AtariRun(LearnerRun):
     def game(self) -> Atari:
         return cast(Atari, self.world)
 
-    def begin(self) -> None:
-        self.check_memory()
-
-    def check_memory(self) -> None:
+    def _check_memory(self) -> None:
         needed = bytes_needed(self.setup.values["buffer"], self.design.frame_bytes)
         if needed > SHARE_OF_FREE_MEMORY * (free := psutil.virtual_memory().available):
             raise InputError(
@@ -96,8 +94,9 @@ class AtariRun(LearnerRun):
                 self.now["steps"] = max(self.steps, min(self._played, steps))
 
     def _start_games(self) -> tuple[Arcade, Frames]:
-        self.check_memory()
+        self._check_memory()
         arcade = Arcade(self.game, self.design.games, self.design.side, self.streams.world)
+        compile_kernels()
         self._played = self.steps
         return arcade, new_frames(self.setup.values["buffer"], arcade.frames)
 

@@ -1,8 +1,9 @@
 """The process in which a server's networks train. It holds only twins of the runs."""
 
 import threading
+from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from ..run import Stretch
 from ..setup import Setup
 from .network_run import BUFFER_ROWS, NetworkRun
 from .processes import Processes
+
+T = TypeVar("T")
 
 TWINS_KEPT = 6
 
@@ -66,10 +69,13 @@ class Worker:
 
     def ask(self, key: int, original: Original | None, errand: Errand) -> Future[Progress | None]:
         """The answer is None if it was sent no original, and has no twin under this key."""
+        return self.submit(_run_errand, key, original, errand)
+
+    def submit(self, work: Callable[..., T], *arguments: object) -> Future[T]:
         try:
-            return self._running()[0].submit(_run_errand, key, original, errand)
+            return self._running()[0].submit(work, *arguments)
         except BrokenExecutor as error:
-            failed: Future[Progress | None] = Future()
+            failed: Future[T] = Future()
             failed.set_exception(error)
             return failed
 

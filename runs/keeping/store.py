@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...worlds.errors import InputError
+from ..atari.atari_run import AtariRun
 from ..edits import Move
 from ..saving.run_file import Saved, read_run, saved_of, timeline_of, write_run
 from ..timeline import Timeline
@@ -98,7 +99,12 @@ class Store:
         name, written, content = rows[0]
         timeline = timeline_of(read_run(content, "the stored run"))
         for position in takewhile(journalled.__contains__, count(len(timeline.edits))):
-            timeline.edits.append(made := journalled[position])
+            made = journalled[position]
+            if isinstance(
+                timeline.run, AtariRun
+            ):  # the steps since its last save cannot be had again
+                made = made._replace(step=timeline.length)
+            timeline.edits.append(made)
             timeline.length = max(timeline.length, made.step + isinstance(made.edit, Move))
         timeline.goal = None
         if timeline.in_the_past:

@@ -8,13 +8,14 @@ from pathlib import Path
 
 from ...worlds.errors import InputError
 from .links import Link, is_link, read_link
+from .pretrained import is_pretrained, pretrained
 from .run_file import MAGIC, MAX_RUN_BYTES, SUFFIX, Saved, read_run, write_run
 from .strict import require
 
 
 def is_run(text: str) -> bool:
     """Whether a word of the command line is a RUN, not a WORLD."""
-    if is_link(text) or text.lower().endswith(SUFFIX):
+    if is_link(text) or is_pretrained(text) or text.lower().endswith(SUFFIX):
         return True
     try:
         return Path(text).is_file() and _start_of(Path(text), len(MAGIC)) == MAGIC
@@ -23,7 +24,9 @@ def is_run(text: str) -> bool:
 
 
 def load_run(text: str) -> Saved | Link:
-    """From a link, or from a file's path."""
+    """From a link, a shipped agent's name, or a file's path."""
+    if is_pretrained(text):
+        return pretrained(text)
     if is_link(text) and not text.lower().endswith(SUFFIX):
         return read_link(text)
     return read_run(_start_of(Path(text), MAX_RUN_BYTES + 1), Path(text).name)

@@ -6,6 +6,7 @@ import zlib
 from dataclasses import dataclass
 from urllib.parse import unquote
 
+from ...worlds.atari import Atari
 from ...worlds.errors import InputError
 from ..run import Made
 from ..setup import Setup
@@ -59,6 +60,8 @@ class Link:
 
 def link_of(saved: Saved) -> str:
     """The text that follows `#run=`."""
+    if isinstance(saved.setup.world, Atari) and saved.head.steps:
+        raise LinkTooLong("a link cannot hold what a network has learned of Atari; share the file")
     text = link_text(json_bytes(recipe_to_json(saved)))
     if len(text) > LONGEST_LINK:
         size = f"{len(text):,} characters, and the limit is {LONGEST_LINK:,}"

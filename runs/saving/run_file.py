@@ -46,6 +46,8 @@ class Saved:
     """Beyond the head only where a link has yet to be replayed to its end."""
     checksum: str | None = None
     """Of the table at the cursor; None if a seek had not got there yet."""
+    stages: tuple[Snapshot, ...] = ()
+    """A shipped agent's younger selves. A file holds none."""
 
 
 class FileJson(RecipeJson):
@@ -79,6 +81,8 @@ def timeline_of(saved: Saved) -> Timeline:
     """At the stored state, with no replay. If the cursor is elsewhere, `travel` gets there."""
     timeline = Timeline.resumed(saved.setup, saved.edits, saved.head, _copied(saved.curves))
     timeline.length = max(timeline.length, saved.length)
+    for stage in saved.stages:
+        timeline.keep(stage)
     if saved.cursor != saved.head.steps or timeline.in_the_past:
         timeline.seek(saved.cursor)
     return timeline

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...agents.deep.layout import Weights
-from ...agents.deep.parts import LOSSES_KEPT, ValueParts
+from ...agents.deep.parts import LOSSES_KEPT, Lessons, ValueParts
 from ...agents.gradients.ladder import RUNGS
 from ...agents.gradients.softmax import Softmax
 from ...agents.tabular.history import CURVE_BINS, latest
@@ -14,6 +14,7 @@ from ...agents.tabular.tables import NONE
 from ...agents.tabular.traces import Traces
 from ...worlds.grid import Grid
 from ...worlds.simulated import STEP_LIMIT
+from ..atari.atari_run import AtariRun
 from ..deep.network_run import NetworkRun
 from ..learner_run import LearnerRun
 from ..planner_run import PlannerRun
@@ -50,6 +51,8 @@ def check_state(run: Run) -> None:
             require(len(actions) == run.now["episode_steps"], "its episode has the wrong length")
         if isinstance(run, NetworkRun):
             _check_network(run)
+        if isinstance(run, AtariRun):
+            _check_game_network(run)
     elif isinstance(run, PlannerRun):
         _check_plan(run)
 
@@ -158,13 +161,26 @@ def _check_network(run: NetworkRun) -> None:
     for observations in () if run.simulator else (replay.observations, replay.next_observations):
         _within("a state in the buffer", observations, run.world.n_states)
     if isinstance(network, ValueParts):
-        samples, tally = network.lessons.samples, network.lessons.tally[0]
-        _within("the count of samples", tally["samples"], len(samples) + 1)
+        samples = network.lessons.samples
         _within("a sample", np.append(samples["slot"], samples["last_slot"]), len(replay.slots))
-        _within("the loss curve's scale", tally["loss_shift"], 60)
-        _within("the loss curve's scale", tally["updates"] >> tally["loss_shift"], LOSSES_KEPT + 1)
+        _check_lessons(network.lessons)
     else:
         _within("the batch's size", network.batch.tally["steps"], replay.size + 1)
+
+
+def _check_game_network(run: AtariRun) -> None:
+    network = run.network
+    require((network.weights.square >= 0).all(), "its optimiser's state is impossible")
+    for row in network.weights.online, network.steady, network.background:
+        require(np.abs(row).max() <= LARGEST_WEIGHT, "a weight of its network is too big")
+    _check_lessons(network.lessons)
+
+
+def _check_lessons(lessons: Lessons) -> None:
+    tally = lessons.tally[0]
+    _within("the count of samples", tally["samples"], len(lessons.samples) + 1)
+    _within("the loss curve's scale", tally["loss_shift"], 60)
+    _within("the loss curve's scale", tally["updates"] >> tally["loss_shift"], LOSSES_KEPT + 1)
 
 
 def _check_plan(run: PlannerRun) -> None:

@@ -107,7 +107,9 @@ def unpack_head(data: HeadJson, content: memoryview, worlds: list[str], first: S
     require(same, "its state belongs to another run")
 
     if isinstance(run, LearnerRun):
-        facts = (_SimulatorFacts if first.simulated else _LearnerFacts).model_validate(data.facts)
+        facts = (
+            _SimulatorFacts if getattr(run, "simulator", None) else _LearnerFacts
+        ).model_validate(data.facts)
         changes = first.world.changes if isinstance(first.world, Grid) else ()
         require(facts.changes_due <= len(changes), "it awaits a change that its world lacks")
         world.check_states([*facts.overruled, *dict(facts.changed)])

@@ -10,6 +10,7 @@ from ...agents.method import Learner, Neural, Planner
 from ...agents.registry import METHODS
 from ...worlds.errors import counted
 from ...worlds.simulated import BINS
+from ..atari.live_run import LiveAtariRun
 from ..examiner import target_epsilon
 from ..lane import Lane
 from ..learner_run import LAP, LearnerRun
@@ -22,6 +23,7 @@ from ..starting import is_ready
 from .arithmetic import learner_working, trail_of
 from .backups import Backup, planner_working
 from .curves import shown_checks, shown_progress
+from .game import FORMULAS, Game, game_of, game_working
 from .inside.figures import Figure
 from .inside.panel import figures_of, formula_of, marks_of
 from .inspection import Inspection, Sheet, inspect, sheet_of
@@ -118,6 +120,7 @@ class View:
     backup: Backup | None
     inside: list[Figure] | None
     screen: Screen | None
+    game: Game | None
     inspection: Inspection | None
     sheet: Sheet | None
     marks: list[tuple[int, int, list[str]]]
@@ -139,8 +142,10 @@ def _describe_lane(session: Session, lane: Lane) -> tuple[View, Arrays]:
     setup, learned, answer = run.setup, lane.shown(), lane.examiner.answer(run)
     exact = answer.exact if answer and not look.blind else None
     scenery, kinds = scenery_of(run.world, look.span, look.blind)
-    screen = inside = None
-    if scenery.picture == "screen":
+    screen = inside = game = None
+    if isinstance(run, LiveAtariRun):
+        (game, arrays), scale = game_of(run), 1.0
+    elif scenery.picture == "screen":
         racing = transport.moving and (transport.playback.speed or math.inf) > FASTEST_TO_WATCH
         screen, arrays, scale = screen_of(run, look, learned, exact, racing)
     else:
@@ -150,7 +155,10 @@ def _describe_lane(session: Session, lane: Lane) -> tuple[View, Arrays]:
     marks = [(m.step, m.episode, [*m.labels.values()]) for m in curves.marks.points]
 
     position = backup = None
-    if isinstance(run, LearnerRun):
+    steps = run.steps
+    if isinstance(run, LiveAtariRun):
+        working, position, steps = game_working(run), _position(run), max(steps, run.steps_by_now)
+    elif isinstance(run, LearnerRun):
         working, position = learner_working(run, withheld), _position(run)
         arrays |= {"trail": trail_of(run), "glow": glow_of(run)}
         if own_panel(setup) == "inside":
@@ -164,7 +172,7 @@ def _describe_lane(session: Session, lane: Lane) -> tuple[View, Arrays]:
     else:
         working, backup = planner_working(cast(PlannerRun, run), withheld)
 
-    values = setup.values_at(run.steps)
+    values = setup.values_at(steps)
     updated = working.updates[-1].written.state if working.updates else None
     view = View(
         run=lane.number,
@@ -184,7 +192,7 @@ def _describe_lane(session: Session, lane: Lane) -> tuple[View, Arrays]:
         earlier=_earlier(session),
         can_undo=bool(session.versions.earlier),
         can_redo=bool(session.versions.later),
-        steps=run.steps,
+        steps=steps,
         episodes=run.episodes,
         position=position,
         moving=transport.moving,
@@ -199,7 +207,8 @@ def _describe_lane(session: Session, lane: Lane) -> tuple[View, Arrays]:
         backup=backup if look.panel == "backup" else None,
         inside=inside,
         screen=screen,
-        inspection=None if screen else inspect(run, look, learned, exact),
+        game=game,
+        inspection=None if screen or game else inspect(run, look, learned, exact),
         sheet=sheet_of(look, learned, updated) if look.panel == "table" else None,
         marks=marks,
     )
@@ -209,6 +218,7 @@ def _describe_lane(session: Session, lane: Lane) -> tuple[View, Arrays]:
 def _agent(run: Run) -> AgentView:
     setup, method = run.setup, run.setup.method
     formula = formula_of(run) if isinstance(run, LearnerRun) else method.formula
+    formula = FORMULAS.get(method.form, formula)
     if isinstance(method, Planner) and setup.values.get("over") == "q":
         formula = method.formula_over_q
     symbol = "VQ"[setup.learns_q]

@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from ...worlds.atari import Atari
 from ...worlds.graph import Graph
 from ...worlds.grid import Grid
 from ...worlds.terrain import NOWHERE
@@ -46,7 +47,7 @@ class Marking:
 class Scenery:
     name: str
     teaches: str
-    picture: Literal["grid", "graph", "arms", "chart", "screen"]
+    picture: Literal["grid", "graph", "arms", "chart", "screen", "game"]
     states: int
     actions: tuple[str, ...]
     continuing: bool
@@ -87,7 +88,7 @@ def _in_sight(
     if world not in _described:
         _described[world] = _describe(world)
     scenery, kinds = _described[world]
-    if scenery.picture == "screen":
+    if scenery.picture in ("screen", "game"):
         return scenery, kinds
     first, stop = span or (0, world.n_states)
     first = min(first, world.n_states - 1)
@@ -134,7 +135,8 @@ def _describe(world: World) -> tuple[Scenery, np.ndarray]:
         return sized, _cell_kinds(world)
     if not isinstance(world, Graph) or (world.declared.pixels and not world.picture):
         simulated = not isinstance(world, Graph)
-        return replace(scenery, picture="screen", simulated=simulated), np.zeros(0, np.uint8)
+        picture = "game" if isinstance(world, Atari) else "screen"
+        return replace(scenery, picture=picture, simulated=simulated), np.zeros(0, np.uint8)
     picture = picture_of(world)
     kinds = np.where(world.playable, np.where(world.start > 0, Kind.START, Kind.FLOOR), Kind.GOAL)
     drawing = None if picture == "chart" else draw_graph(world, picture)

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from ..atari import GAME_SETTINGS, Atari
 from ..graph import END, Graph
 from ..graph_rows import usual_order
 from ..grid import Grid
-from ..atari import GAME_SETTINGS, Atari
 from ..simulated import Simulated
 from ..terrain import NOWHERE, THE_START
 from ..world import World

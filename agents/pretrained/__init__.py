@@ -1,0 +1,1 @@
+"""Shipped agents. `runs/saving/pretrained.py` reads and writes them."""

@@ -1,0 +1,85 @@
+"""Shipped agents: the playing weights of some stages of one run, as safetensors.
+
+`python -m bellmap.runs.saving.pretrained NAME FILE…` makes one of the files that `train` saved.
+"""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from safetensors import safe_open
+from safetensors.numpy import save_file
+
+from ... import agents
+from ...worlds.errors import unknown
+from ...worlds.loading import load_world
+from ..atari.atari_run import AtariRun
+from ..curves import Curves
+from ..evaluating import evaluate_run
+from ..setup import Setup
+from ..snapshots import resume, take_snapshot
+from .recipe import SetupJson, setup_of, setup_to_json
+from .run_file import Saved, read_run
+
+PREFIX = "pretrained:"
+FOLDER = Path(agents.__file__).with_name("pretrained")
+GAMES_TO_EVALUATE = 30
+
+
+def is_pretrained(text: str) -> bool:
+    return text.startswith(PREFIX)
+
+
+def shipped() -> list[str]:
+    return sorted(path.stem for path in FOLDER.glob("*.safetensors"))
+
+
+def pretrained(text: str) -> Saved:
+    """At its last stage, with a new optimiser."""
+    if (name := text.removeprefix(PREFIX).lower()) not in shipped():
+        raise unknown("pretrained agent", name, shipped())
+    with safe_open(FOLDER / f"{name}.safetensors", "numpy") as file:
+        record = json.loads(file.metadata()["record"])
+        setup, stages = setup_of(SetupJson.model_validate(record["setup"]), ()), []
+        for stage in record["stages"]:
+            run, steps = AtariRun(setup), stage["steps"]
+            network, weights = run.network, file.get_tensor(f"{steps}.weights")
+            network.weights.online[:] = network.steady[:] = weights
+            network.background[:] = file.get_tensor(f"{steps}.background")
+            run.now["steps"], network.seconds[0] = steps, stage["seconds"]
+            network.lessons.tally["updates"] = 1  # so that its background is kept
+            stages.append(take_snapshot(run))
+    head = stages.pop()
+    return Saved(setup, (), head, Curves(), head.steps, PREFIX + name, stages=tuple(stages))
+
+
+def ship(name: str, paths: list[Path]) -> dict[str, Any]:
+    """Returns the record that goes with the weights."""
+    tensors, stages = dict[str, np.ndarray](), []
+    runs = sorted((read_run(p.read_bytes(), p.name) for p in paths), key=lambda r: r.head.steps)
+    for saved in runs:
+        run = resume(saved.head, saved.setup, saved.edits)
+        assert isinstance(run, AtariRun) and not saved.edits
+        tensors[f"{run.steps}.weights"] = run.network.steady
+        tensors[f"{run.steps}.background"] = run.network.background
+        seconds = round(float(run.network.seconds[0]), 1)
+        stages.append({"steps": run.steps, "seconds": seconds, "command": _command(saved)})
+    scores = evaluate_run(resume(runs[-1].head, runs[-1].setup, ()), GAMES_TO_EVALUATE, 0)
+    record = {"setup": setup_to_json(runs[-1].setup), "stages": stages, "scores": scores.tolist()}
+    save_file(tensors, FOLDER / f"{name}.safetensors", {"record": json.dumps(record)})
+    return record
+
+
+def _command(saved: Saved) -> str:
+    setup = saved.setup
+    game = f"atari:{getattr(setup.world, 'id', '')}"
+    plain = Setup.of(load_world(game), setup.method).values
+    changed = [f"--set {n}={v}" for n, v in setup.values.items() if v != plain[n] and n != "seed"]
+    words = "--steps", saved.head.steps, "--seed", setup.values["seed"], *changed
+    return f"bellmap train {game} --agent dqn {' '.join(map(str, words))}"
+
+
+if __name__ == "__main__":
+    print(json.dumps(ship(sys.argv[1], [Path(word) for word in sys.argv[2:]]), indent=1))

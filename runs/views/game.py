@@ -1,0 +1,127 @@
+"""An Atari run: the game on show, what the network makes of it, and how training is going."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...agents.atari.methods import DIFFERENCES
+from ...agents.method import one_step
+from ...agents.tabular.history import latest
+from ..atari.live_run import LiveAtariRun
+from ..atari.studio import Surprise
+from .working import Entry, Update, Working, number
+
+MOST_POINTS = 300
+FORMULAS = {
+    "nature": "{entry|y(s,a)} ← " + one_step("max Q⁻(s′,·)"),
+    "fast": "{entry|y(s,a)} ← {reward|Gλ} − {gamma|κ} × {bootstrap|(max Q(s,·) − Q(s,a))}",
+}
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """One of the latest batch's largest errors. Its frames are in `mistake_frames`."""
+
+    action: str
+    q: float
+    target: float
+    sum: str
+    """The target's arithmetic."""
+
+
+@dataclass(frozen=True)
+class Game:
+    side: int
+    """Of each frame that the network sees; 0 where it sees 128 bytes of memory."""
+    q: list[float]
+    """By action. It is empty, and there is no picture, until the worker has first answered."""
+    action: int | None
+    """The one that was last taken."""
+    steps: int
+    score: float
+    """The game's own."""
+    rewards: float
+    """The sum of the edited rewards."""
+    lives: int
+    last_score: float | None
+    can_rewind: bool
+    by_hand: bool
+    younger: int | None
+    """The step of the checkpoint that is playing, unless the latest network is."""
+    seconds: float
+    """Of training."""
+    buffered: int
+    mistakes: list[Mistake]
+    differences: tuple[str, ...]
+    """How this recipe differs from the paper's."""
+
+
+def game_of(run: LiveAtariRun) -> tuple[Game, dict[str, np.ndarray]]:
+    """The arrays: `png`; `seen`, four frames, the newest first; `saliency`, like one frame, to 255;
+    `value_trace`, rows of V and reward; `mistake_frames`, four to each mistake; and `scores`, rows
+    of step, seconds and mean raw score."""
+    sight, arrays = run.sight, {"scores": _scores(run)}
+    standing = sight and sight.standing
+    if sight:
+        arrays["png"], arrays["seen"] = np.frombuffer(sight.png, np.uint8), sight.standing.stack
+        arrays["value_trace"] = sight.values.astype(np.float32)
+        if sight.saliency is not None:
+            arrays["saliency"] = (255 * sight.saliency / (sight.saliency.max() or 1)).astype(
+                np.uint8
+            )
+    if run.surprises:
+        arrays["mistake_frames"] = np.array([each.stack for each in run.surprises])
+    game = Game(
+        side=run.design.side,
+        q=sight.q.tolist() if sight else [],
+        action=standing.action if standing else None,
+        steps=standing.steps if standing else 0,
+        score=standing.score if standing else 0.0,
+        rewards=standing.rewards if standing else 0.0,
+        lives=standing.lives if standing else 0,
+        last_score=sight.last_score if sight else None,
+        can_rewind=bool(sight and sight.can_rewind),
+        by_hand=run.held is not None,
+        younger=run.younger,
+        seconds=float(run.network.seconds[0]),
+        buffered=run.buffered,
+        mistakes=[_mistake(run, each) for each in run.surprises],
+        differences=DIFFERENCES if run.setup.method.form == "fast" else (),
+    )
+    return game, arrays
+
+
+def game_working(run: LiveAtariRun) -> Working:
+    """The arithmetic of the latest batch's largest error."""
+    games, fast = run.design.games, run.setup.method.form == "fast"
+    story = f"The network learns from {games} other games. This one is only for show."
+    if not run.surprises:
+        waiting = f"Learning begins once the buffer holds {run.setup.values['warm_up']:,} frames."
+        return Working(story, aside=waiting)
+    mistake, terms = _mistake(run, run.surprises[0]), run.surprises[0].terms
+    numbers: dict[str, float | None] = {
+        "reward": float(terms["reward"]),
+        "gamma": abs(float(terms["discount"])),
+        "bootstrap": float(terms["bootstrap"]),
+        "result": mistake.target,
+    }
+    update = Update("y", f"s,{mistake.action}", Entry(0), [], None, numbers)
+    aside = f"The latest batch's largest error: the network said {number(mistake.q)}."
+    aside += " Gλ = r + γ (λ Gλ′ + (1 − λ) V′)." * fast
+    return Working(story, updates=[update], aside=aside)
+
+
+def _mistake(run: LiveAtariRun, surprise: Surprise) -> Mistake:
+    *_, old, reward, discount, bootstrap = surprise.terms.item()
+    sign = "−" if discount < 0 else "+"
+    written = f"{number(reward)} {sign} {number(abs(discount))} × {number(bootstrap, True)}"
+    return Mistake(run.game.actions[surprise.action], old, reward + discount * bootstrap, written)
+
+
+def _scores(run: LiveAtariRun) -> np.ndarray:
+    finishes, scores = latest(run.finishes, run.episodes, run.episodes), run.returns()
+    firsts = np.arange(0, len(scores), max(1, -(-len(scores) // MOST_POINTS)))
+    if not len(firsts):
+        return np.zeros((3, 0))
+    rows = np.array([finishes["step"], finishes["seconds"], scores], np.float64)
+    return np.add.reduceat(rows, firsts, axis=1) / np.diff(firsts, append=len(scores))
