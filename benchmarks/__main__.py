@@ -7,6 +7,7 @@ from bellmap.agents.registry import METHODS
 from bellmap.runs.starting import compile_method, compile_solver
 
 from . import (
+    atari,
     comparing,
     defaults,
     delay,
@@ -35,6 +36,9 @@ TOPICS = {
     "comparing": comparing.measure,
     "networks": networks.measure,
     "defaults": defaults.measure,
+    "pong": atari.measure,
+    "sticky": atari.measure_sticky,
+    "nature": atari.measure_nature,
     "large": large.measure,
     "starting": starting.measure,
     "memory": memory.measure,

@@ -20,7 +20,7 @@ from .playing import FRAMES_TARGET
 from .tab import open_tab
 from .table import Figure, Peer, Row, Target
 
-PEER = "stable-baselines3==2.9.0"
+PEER = "stable-baselines3==2.9.0", "opencv-python-headless"
 PEER_HOME = Path(__file__).parent.parent / "build" / "peers" / "stable-baselines3"
 ID = "CartPole-v1"
 SHARED = {"width": 64, "warm_up": 100, "freeze_steps": 200, "epsilon": 0.1}
@@ -37,7 +37,7 @@ def measure(scale: float) -> Iterator[Row]:
         settings = SHARED | recipe
         task = {"id": ID, "untimed": UNTIMED, "steps": steps, **settings}
         rounds = [
-            (_rate(settings, steps), *(_peer_rate(task | {"threads": n}) for n in (1, 2)))
+            (_rate(settings, steps), *(peer_rate(task | {"threads": n}) for n in (1, 2)))
             for _ in range(ROUNDS)
         ]
         ours, *theirs = map(median, zip(*rounds, strict=True))
@@ -60,7 +60,7 @@ def measure(scale: float) -> Iterator[Row]:
 def install_peer() -> None:
     """Beside bellmap's environment, so that both sides use the very same torch and Gymnasium."""
     command = [sys.executable, "-m", "uv", "--quiet", "pip", "install", "--no-deps"]
-    subprocess.run([*command, "--python", sys.executable, "--target", PEER_HOME, PEER], check=True)
+    subprocess.run([*command, "--python", sys.executable, "--target", PEER_HOME, *PEER], check=True)
 
 
 def _rate(settings: dict[str, float], steps: int) -> float:
@@ -72,7 +72,7 @@ def _rate(settings: dict[str, float], steps: int) -> float:
     return steps / (time.perf_counter() - began)
 
 
-def _peer_rate(task: dict[str, object]) -> float:
+def peer_rate(task: dict[str, object]) -> float:
     command = [sys.executable, "-P", Path(__file__).with_name("peer_dqn.py")]
     env = {**os.environ, "PYTHONPATH": str(PEER_HOME)}
     return json.loads(subprocess.check_output(command, input=json.dumps(task), text=True, env=env))

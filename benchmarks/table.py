@@ -1,6 +1,7 @@
 """Figures, their targets, and the Markdown table that shows them."""
 
 from dataclasses import dataclass
+from operator import ge, gt, le, lt
 from typing import Literal, NamedTuple
 
 HEADER = """\
@@ -9,12 +10,11 @@ HEADER = """\
 
 
 class Target(NamedTuple):
-    relation: Literal["≥", "≤", "<"]
+    relation: Literal["≥", "≤", "<", ">"]
     bound: float
 
     def met_by(self, value: float) -> bool:
-        bound = self.bound
-        return {"≥": value >= bound, "≤": value <= bound, "<": value < bound}[self.relation]
+        return {"≥": ge, "≤": le, "<": lt, ">": gt}[self.relation](value, self.bound)
 
 
 class Peer(NamedTuple):

@@ -1,8 +1,10 @@
 """Writes `docs/settings.md` from the settings' declarations."""
 
+from ..agents.atari.methods import ON_ATARI
 from ..agents.deep.methods import ON_SIMULATORS
 from ..agents.method import Learner, Method, Planner
 from ..agents.registry import METHODS
+from ..worlds.atari import Atari
 from ..worlds.graph import Graph
 from ..worlds.grid import Grid
 from ..worlds.settings import Setting
@@ -48,6 +50,10 @@ def settings_reference() -> str:
 
 
 def _users(setting: Setting) -> str:
+    if setting in Atari.settings and setting not in Simulated.settings:
+        return "Atari"
+    if presets := [method.form for method in ON_ATARI if setting in method.settings]:
+        return "`dqn` on Atari" + f", `{presets[0]}`" * (len(presets) == 1)
     if setting in Simulated.settings and setting not in Grid.settings:
         return "simulations"
     users = [method for method in METHODS.values() if setting in method.settings]

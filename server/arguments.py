@@ -10,7 +10,7 @@ from ..runs.studies.metrics import METRICS
 from ..worlds.errors import InputError, shown
 from ..worlds.settings import Setting
 
-WORLD_HELP = "a name from `bellmap worlds`, a world file, or gym:ID"
+WORLD_HELP = "a name from `bellmap worlds`, a world file, gym:ID or atari:GAME"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -68,7 +68,7 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
     _add_number(replay, "to", 1e15, "at this step; by default, the one that was on show")
 
     evaluate = commands.add_parser("evaluate", help="score a saved agent on fresh episodes")
-    evaluate.add_argument("run", metavar="RUN", help="a .bellmap file, or a share link")
+    evaluate.add_argument("run", metavar="RUN", help="a .bellmap file, a link or pretrained:NAME")
     _add_number(evaluate, "episodes", 1e15, "play this many (by default 100)").default = 100
     _add_number(evaluate, "seed", 1e15 - 1, "fixes every random choice (by default 0)").default = 0
 

@@ -191,7 +191,7 @@ def test_a_buffer_that_would_not_fit_is_refused(monkeypatch):
 
 @pytest.mark.parametrize("settings", [{}, {"observation": "ram", "action_set": "all"}])
 def test_training_does_not_depend_on_its_chunks_and_a_file_keeps_it(settings):
-    whole, parts = new_run(**settings), new_run(**settings)
+    whole, parts = (new_run(step_bonus=0.1, **settings) for _ in range(2))
     whole.advance(500)
     for steps in 1, 99, 400:
         parts.advance(steps)

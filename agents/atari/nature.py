@@ -69,7 +69,9 @@ class NatureDQN:
         slopes[taken] = -clipped / len(places)  # the Huber loss's slope is the clipped error
         self.online.descend(q, slopes, now["alpha"])
         loss = float(np.mean(clipped * (error - clipped / 2)))
-        self.parts.lessons.note(loss, now["gamma"], places, places, old, reward, discount, bootstrap)
+        self.parts.lessons.note(
+            loss, now["gamma"], places, places, old, reward, discount, bootstrap
+        )
         return error
 
     def encode(self, stacks: Bytes) -> Singles:

@@ -14,7 +14,6 @@ from .parts import ValueParts, q_layers
 from .replay import Experience
 
 
-
 class DQN:
     def __init__(self, parts: ValueParts, inputs: Inputs, settings: Mapping[str, Any]) -> None:
         self.replay, self.lessons, self.inputs = parts.replay, parts.lessons, inputs

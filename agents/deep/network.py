@@ -53,7 +53,9 @@ class Network:
         self._homes: list[tuple[Singles, Tensor]] = []
         self.flat = self._adopt(weights)
         self._views = self._split(self.flat)
-        plain = self.device.type == "cpu" and not any(layer.stride or layer.normalised for layer in layers)
+        plain = self.device.type == "cpu" and not any(
+            layer.stride or layer.normalised for layer in layers
+        )
         self._arrays = [view.numpy() for view in self._views] if plain else []
         self._largest = max(math.prod(layer.shape) for layer in layers)
 
@@ -69,7 +71,9 @@ class Network:
             if stride:  # channels lie last in memory, which makes small convolutions far quicker
                 x = conv2d(x, weight.permute(0, 3, 1, 2), bias, stride)
             else:
-                x = torch.addmm(bias, x.permute(0, 2, 3, 1).flatten(1) if x.ndim == 4 else x, weight)
+                x = torch.addmm(
+                    bias, x.permute(0, 2, 3, 1).flatten(1) if x.ndim == 4 else x, weight
+                )
             x = (layer_norm(x, x.shape[1:]) if normalised else x).relu_()
         return x
 
@@ -97,7 +101,11 @@ class Network:
 
     def _split(self, flat: Tensor) -> list[Tensor]:
         shapes = []
-        for shape, stride, _ in self._layers:  # a matrix lies as inputs × outputs, ready to multiply
+        for (
+            shape,
+            stride,
+            _,
+        ) in self._layers:  # a matrix lies as inputs × outputs, ready to multiply
             shapes += [shape if stride else shape[::-1], shape[:1]]
         parts = flat.split([math.prod(shape) for shape in shapes])
         return [part.view(shape) for part, shape in zip(parts, shapes, strict=True)]
