@@ -10,6 +10,7 @@ from ...worlds.atari import Payoff
 from ...worlds.emulator import Bytes
 from ..compiled import entry_point, kernel
 from ..deep.layout import Singles
+from ..stream import Stream
 from .frames import (
     STACK,
     Frames,
@@ -111,7 +112,7 @@ def compile_kernels() -> None:
     scale_frames(stacks, inputs)
     show_motion(stacks, np.zeros(1, np.float32), inputs)
     sample_evenly(replay, numbers, places)
-    sample_by_priority(replay, np.random.default_rng(0), places)
+    sample_by_priority(replay, Stream(np.random.SFC64(0)), places)
     rewards_of(replay.slots[:0], payoff, numbers)
     lambda_returns(replay, places, payoff, 0.0, 0.0, numbers)
     prioritise_newest(replay, payoff, 0.0, 0.0)
