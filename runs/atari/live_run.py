@@ -17,6 +17,8 @@ from .show import PICTURES_A_SECOND, Sight
 from .studio import Arrays, Order, Report, Surprise, Wish, serve_order
 
 SECONDS_UNWATCHED = 0.5
+SECONDS_TO_READ = 1.5
+"""While it trains, one batch's largest errors stay on show for this long."""
 LOST = (
     "The process that trains networks has stopped, and the replay buffer with it. "
     "Press Play to go on from step {:,}."
@@ -43,7 +45,7 @@ class LiveAtariRun(AtariRun):
         self._new_player: Arrays | None = None
         self._asked: Future[Report | None] | None = None
         self._told: tuple[Setup, bool, bool, bool] | None = None
-        self._due = self._state_at = 0.0
+        self._due = self._state_at = self._surprised_at = 0.0
 
     def see_through(self, step: int | None, arrays: Arrays) -> None:
         """Have a checkpoint play the game on show or, with None, the latest network."""
@@ -68,7 +70,9 @@ class LiveAtariRun(AtariRun):
         if report.state:
             before, now = self.steps, time.monotonic()
             self.load(report.state.arrays, report.state.facts)
-            self.surprises = report.state.surprises
+            training = self._told and self._told[1]
+            if not (training and self.surprises and now < self._surprised_at + SECONDS_TO_READ):
+                self.surprises, self._surprised_at = report.state.surprises, now
             self.rate, self._state_at = (self.steps - before) / (now - self._state_at), now
         if report.refusal:
             raise InputError(report.refusal)

@@ -23,6 +23,8 @@ PICTURES_A_SECOND = 30
 """Two to a step, which makes the console's 60 frames."""
 STEPS_KEPT = 900
 VALUES_SHOWN = 150
+FRAMES_TO_OPEN = 70
+"""By then, most games have drawn all their pieces."""
 
 
 class Standing(NamedTuple):
@@ -36,6 +38,7 @@ class Standing(NamedTuple):
     action: int | None = None
     """The one that led here."""
     reward: float = 0.0
+    """Of that step, if the score or the lives changed: a bonus alone is not worth a mark."""
     lives: int = 0
     must_serve: bool = True
 
@@ -102,11 +105,8 @@ class Show:
         rewards = [standing.reward for _, standing, _ in past[1:]]
         rewards += [0.0 if self._midway else self._standing.reward] * bool(past)
         values = np.array([[*(value for *_, value in past), q.max()], [*rewards, 0.0]])
-        file = io.BytesIO()
-        Image.fromarray(self._console.colours).save(file, "png", compress_level=1)
-        return Sight(
-            file.getvalue(), self._standing, q, values, saliency, bool(past), self._last_score
-        )
+        png = _png(self._console.colours)
+        return Sight(png, self._standing, q, values, saliency, bool(past), self._last_score)
 
     def _think(self, agent: "NatureDQN", salient: bool = False) -> tuple[NDArray, NDArray | None]:
         stack, thought = self._standing.stack, self._thought
@@ -137,7 +137,8 @@ class Show:
         reward = interpreted(edited_reward)(gain, lost, self.game.payoff)
         stack = np.vstack([console.observe(self._side), before.stack[:-1]])
         totals = before.steps + 1, before.score + gain, before.rewards + reward
-        self._standing = Standing(stack, *totals, action, reward, console.lives, lost)
+        marked = reward if gain or lost else 0.0
+        self._standing = Standing(stack, *totals, action, marked, console.lives, lost)
         self._midway = None
 
     def _choose(self, q: NDArray) -> int:
@@ -145,3 +146,17 @@ class Show:
             return self.game.actions.index("fire")
         choices = np.flatnonzero((q == q.max()) | (self._rng.random() < EPSILON))
         return int(choices[int(self._rng.random() * len(choices))])
+
+
+def opening_picture(game: Atari) -> bytes:
+    """As a PNG, with no network needed."""
+    console = Console(game.id, 0.0, np.random.default_rng(0))
+    console.reset()
+    console.run("noop", FRAMES_TO_OPEN)
+    return _png(console.look())
+
+
+def _png(colours: Bytes) -> bytes:
+    file = io.BytesIO()
+    Image.fromarray(colours).save(file, "png", compress_level=1)
+    return file.getvalue()

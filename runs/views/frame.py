@@ -23,7 +23,7 @@ from ..starting import is_ready
 from .arithmetic import learner_working, trail_of
 from .backups import Backup, planner_working
 from .curves import shown_checks, shown_progress
-from .game import FORMULAS, Game, game_of, game_working
+from .game import FORMULAS, REACHES, Game, game_of, game_working
 from .inside.figures import Figure
 from .inside.panel import figures_of, formula_of, marks_of
 from .inspection import Inspection, Sheet, inspect, sheet_of
@@ -245,6 +245,11 @@ def _agent(run: Run) -> AgentView:
             )
             for s in method.settings
             if s.private
+        }
+        | {
+            s.name: Control(s.help, REACHES[s.name], False)
+            for s in run.world.settings
+            if isinstance(run, LiveAtariRun) and s.name in REACHES
         },
     )
 

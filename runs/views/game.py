@@ -12,6 +12,9 @@ from ..atari.studio import Surprise
 from .working import Entry, Update, Working, number
 
 MOST_POINTS = 300
+REACHES = {"gain_weight": 2.0, "loss_weight": 2.0, "life_cost": 5.0, "step_bonus": 0.1}
+"""Where the rewards' sliders stop. A point is worth 1, and a step is a fifteenth of a second."""
+WIRINGS = {"pong": "Right moves the paddle up."}
 FORMULAS = {
     "nature": "{entry|y(s,a)} ← " + one_step("max Q⁻(s′,·)"),
     "fast": "{entry|y(s,a)} ← {reward|Gλ} − {gamma|κ} × {bootstrap|(max Q(s,·) − Q(s,a))}",
@@ -23,10 +26,10 @@ class Mistake:
     """One of the latest batch's largest errors. Its frames are in `mistake_frames`."""
 
     action: str
-    q: float
-    target: float
     sum: str
     """The target's arithmetic."""
+    q: str
+    error: str
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,10 @@ class Game:
     seconds: float
     """Of training."""
     buffered: int
+    games: int
+    """How many it trains on at once."""
+    wiring: str
+    """Where the actions' names mislead, what they do."""
     mistakes: list[Mistake]
     differences: tuple[str, ...]
     """How this recipe differs from the paper's."""
@@ -85,6 +92,8 @@ def game_of(run: LiveAtariRun) -> tuple[Game, dict[str, np.ndarray]]:
         younger=run.younger,
         seconds=float(run.network.seconds[0]),
         buffered=run.buffered,
+        games=run.design.games,
+        wiring=WIRINGS.get(run.game.id, ""),
         mistakes=[_mistake(run, each) for each in run.surprises],
         differences=DIFFERENCES if run.setup.method.form == "fast" else (),
     )
@@ -93,29 +102,34 @@ def game_of(run: LiveAtariRun) -> tuple[Game, dict[str, np.ndarray]]:
 
 def game_working(run: LiveAtariRun) -> Working:
     """The arithmetic of the latest batch's largest error."""
-    games, fast = run.design.games, run.setup.method.form == "fast"
-    story = f"The network learns from {games} other games. This one is only for show."
+    story = "The target that it learns from"
     if not run.surprises:
         waiting = f"Learning begins once the buffer holds {run.setup.values['warm_up']:,} frames."
         return Working(story, aside=waiting)
-    mistake, terms = _mistake(run, run.surprises[0]), run.surprises[0].terms
+    _, action, terms = run.surprises[0]
+    *_, reward, discount, bootstrap = terms.item()
     numbers: dict[str, float | None] = {
-        "reward": float(terms["reward"]),
-        "gamma": abs(float(terms["discount"])),
-        "bootstrap": float(terms["bootstrap"]),
-        "result": mistake.target,
+        "reward": round(reward, 3),
+        "gamma": round(abs(discount), 3),
+        "bootstrap": round(bootstrap, 3),
+        "result": round(reward + discount * bootstrap, 3),
     }
-    update = Update("y", f"s,{mistake.action}", Entry(0), [], None, numbers)
-    aside = f"The latest batch's largest error: the network said {number(mistake.q)}."
-    aside += " Gλ = r + γ (λ Gλ′ + (1 − λ) V′)." * fast
-    return Working(story, updates=[update], aside=aside)
+    update = Update("y", f"s,{run.game.actions[action]}", Entry(0), [], None, numbers)
+    aside = "where Gλ = r + γ (λ Gλ′ + (1 − λ) V′)" * (run.setup.method.form == "fast")
+    return Working(f"{story}, for the largest error", updates=[update], aside=aside)
 
 
 def _mistake(run: LiveAtariRun, surprise: Surprise) -> Mistake:
     *_, old, reward, discount, bootstrap = surprise.terms.item()
-    sign = "−" if discount < 0 else "+"
-    written = f"{number(reward)} {sign} {number(abs(discount))} × {number(bootstrap, True)}"
-    return Mistake(run.game.actions[surprise.action], old, reward + discount * bootstrap, written)
+    target, sign = reward + discount * bootstrap, "−" if discount < 0 else "+"
+    product = f"{_short(abs(discount))} × {_short(bootstrap, True)}"
+    written = f"{_short(reward)} {sign} {product} = {_short(target)}"
+    error = "+" * (target > old) + _short(target - old)
+    return Mistake(run.game.actions[surprise.action], written, _short(old), error)
+
+
+def _short(value: float, follows_operator: bool = False) -> str:
+    return number(round(value, 2) + 0.0, follows_operator)
 
 
 def _scores(run: LiveAtariRun) -> np.ndarray:
