@@ -10,15 +10,20 @@ from typing import Any
 from urllib.parse import quote
 from weakref import WeakKeyDictionary
 
+import numpy as np
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
 
 from ..agents.registry import METHODS
+from ..runs.atari.show import opening_picture
+from ..runs.saving.pretrained import PREFIX
 from ..runs.session import Session
 from ..runs.setup import Setup, fitting
 from ..runs.views.drawing import picture_of
 from ..runs.views.frame import describe
+from ..worlds.atari import Atari
+from ..worlds.emulator import games
 from ..worlds.errors import InputError
 from ..worlds.formats.gym_table import gym_world
 from ..worlds.formats.importing import MAX_FILE_BYTES, import_world
@@ -26,6 +31,7 @@ from ..worlds.formats.writing import world_toml
 from ..worlds.graph import Graph
 from ..worlds.loading import SIMULATIONS, listed_world
 from ..worlds.world import World
+from .page import game_title
 from .protocol import encode_frame
 from .sessions import Sessions
 
@@ -43,7 +49,12 @@ def file_routes(sessions: Sessions) -> APIRouter:
 
     @router.get("/thumbnail/{name}")
     def thumbnail(name: str) -> Response:
-        return Response(_catalog_picture(name))
+        return Response(_catalog_picture(name.replace(PREFIX, "atari:")))
+
+    @router.get("/games")
+    def every_game() -> dict[str, str]:
+        with _simulating:
+            return {f"atari:{game}": game_title(game) for game in games()}
 
     @router.post("/offer")
     async def offer(request: Request, session: str, filename: str) -> dict[str, Any]:
@@ -121,8 +132,8 @@ def _world_in_sight(session: Session) -> World:
 
 @cache
 def _catalog_picture(name: str) -> bytes:
-    # Two threads that import Gymnasium at once can each see half of it.
-    with _simulating if name in SIMULATIONS else nullcontext():
+    # Two threads that import Gymnasium at once can each see half of it. ale-py imports it too.
+    with _simulating if name in SIMULATIONS or name.startswith("atari:") else nullcontext():
         return _picture(listed_world(name))
 
 
@@ -137,4 +148,7 @@ def _picture(world: World) -> bytes:
         session.current.examiner.collect()
         session.current.examiner.stop()
     session.look = replace(session.look, layer="values", arrows=False)
-    return encode_frame(0, describe(session))
+    [(view, arrays)] = describe(session)
+    if isinstance(world, Atari):
+        arrays["png"] = np.frombuffer(opening_picture(world), np.uint8)
+    return encode_frame(0, [(view, arrays)])

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from jinja2 import Environment, FileSystemLoader
 
-from ..agents.registry import METHODS
+from ..agents.registry import METHODS, OTHER_FORMS
 from ..runs.playback import SPEEDS
+from ..runs.saving.pretrained import PREFIX, shipped
 from ..runs.setup import all_settings
 from ..worlds.catalog import CATALOG, catalog_world
 from ..worlds.formats.gym_simulated import KNOWN
@@ -29,6 +30,10 @@ GROUPS = {
     "Features and networks": ("four-rooms", "baird", "short-corridor", "catch", *SIMULATIONS),
 }
 """The picker's columns. A world that none of them lists goes under "More"."""
+GAMES = {
+    "pong": "From random weights and pixels alone, it learns to win while you watch.",
+    "breakout": "Slower to learn, and with lives, which you can put a price on.",
+}
 RIVALS = {
     "cliff": ("q-learning", "sarsa"),
     "max-bias": ("q-learning", "double-q"),
@@ -48,9 +53,14 @@ CHOICE_WORDS = {
         "learned": "to go − learned V",
     },
     "advantage": {"q-v": "Q − V", "td": "TD error"},
+    "observation": {"ram": "memory (RAM)"},
+    "action_set": {"own": "the game's own", "all": "all 18"},
 }
 """By setting: the choices that a menu words differently from `--set`."""
-LEADING_ROWS = ("alpha", "gamma", "epsilon", "temperature", "confidence", "weight", "advantage")
+LEADING_ROWS = (
+    *("preset", "alpha", "gamma", "epsilon", "temperature", "confidence", "weight", "advantage"),
+    *("gain_weight", "loss_weight", "life_cost"),
+)
 
 
 class Card(NamedTuple):
@@ -68,6 +78,7 @@ def render_page() -> str:
     return render_template(
         "index.html",
         world_groups=_world_groups(),
+        games=_game_cards(),
         rivals={
             catalog_world(world).name: [(name, METHODS[name].title) for name in names]
             for world, names in RIVALS.items()
@@ -76,7 +87,7 @@ def render_page() -> str:
         methods=METHODS.values(),
         settings=_rows(),
         choice_words=CHOICE_WORDS,
-        scheduled={name for method in METHODS.values() for name in method.schedules},
+        scheduled={name for each in (*METHODS.values(), *OTHER_FORMS) for name in each.schedules},
         cell_reward=CELL_REWARD,
         speeds=SPEEDS,
     )
@@ -96,6 +107,19 @@ def _world_groups() -> dict[str, dict[str, Card]]:
     groups = {**GROUPS, "More": others}
     return {
         title: {name: _card(name) for name in names} for title, names in groups.items() if names
+    }
+
+
+def game_title(game: str) -> str:
+    return game.replace("_", " ").title()
+
+
+def _game_cards() -> dict[str, Card]:
+    """Made from names alone, so that the server's start does not wait for the emulator."""
+    cards = {f"atari:{game}": Card(game_title(game), teaches) for game, teaches in GAMES.items()}
+    trained = "It plays well at once. Slide back to its earlier stages, or train it further."
+    return cards | {
+        PREFIX + game: Card(f"{game_title(game)}, trained", trained) for game in shipped()[::-1]
     }
 
 

@@ -8,6 +8,7 @@ import { HEADINGS } from "./protocol.js";
 export function captionOf(frame) {
   const { look, agent, field, solving, settings, world } = frame;
   const value = agent.learns_q ? "max Q" : "V";
+  if (world.picture === "game") return "";
   if (world.picture === "arms") return armsCaption(frame);
   const place = world.picture === "grid" || frame.screen ? "cell" : "state";
   if (frame.screen && !frame.screen.map) return "Click an action to take it.";

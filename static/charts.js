@@ -6,13 +6,13 @@ import { colours, laneColour } from "./palette.js";
 /**
  * @import {Frame} from "./protocol.js"
  * @typedef {{data: object[], layout: object}} Figure
- * @typedef {{title: (frame: Frame) => string[], exact?: boolean, latest: (frame: Frame) => string, figure: (frame: Frame, rem: number) => Figure}} Chart
- *   one that is `exact` needs the exact answer
+ * @typedef {{title: (frame: Frame) => string[], shown: (frame: Frame) => boolean, latest: (frame: Frame) => string, figure: (frame: Frame, rem: number) => Figure}} Chart
  */
 
 /** @type {Record<string, Chart>} */
 export const CHARTS = {
   return: {
+    shown: ({ game }) => game === null,
     title: ({ agent, world }) =>
       agent.plans
         ? ["Largest change", "sweep"]
@@ -27,7 +27,7 @@ export const CHARTS = {
     figure: (frame, rem) => (frame.agent.plans ? contraction : returns)(frame, rem),
   },
   greedy: {
-    exact: true,
+    shown: hasExactAnswer,
     title: (frame) => [frame.agent.samples ? "Policy's value" : "Greedy value", unitOf(frame)],
     latest({ checks, solving, look }) {
       if (look.blind) return "hidden";
@@ -67,7 +67,7 @@ export const CHARTS = {
     },
   },
   distance: {
-    exact: true,
+    shown: hasExactAnswer,
     title: (frame) => ["Distance from exact", unitOf(frame)],
     latest: ({ checks, solving, look }) =>
       look.blind
@@ -89,6 +89,11 @@ export const CHARTS = {
     },
   },
 };
+
+/** @param {Frame} frame */
+function hasExactAnswer({ world }) {
+  return !world.simulated;
+}
 
 /** @param {Frame} frame */
 function unitOf({ agent }) {
@@ -143,7 +148,7 @@ function contraction(frame, rem) {
 }
 
 /** @param {Float64Array} array @param {number} row @param {number} rows */
-function rowOf(array, row, rows) {
+export function rowOf(array, row, rows) {
   return array.subarray((row * array.length) / rows, ((row + 1) * array.length) / rows);
 }
 
@@ -182,7 +187,7 @@ function line(x, y, color) {
 }
 
 /** A line at each edit. @param {Frame} frame @param {0 | 1} axis step or episode */
-function editMarks({ marks, steps, episodes }, axis, labelled = false) {
+export function editMarks({ marks, steps, episodes }, axis, labelled = false) {
   const extent = Math.max(10, axis ? episodes : steps);
   if (marks.length === 0) return [];
   // Plotly reads text as a kind of HTML, and a label can hold a cell's name.
@@ -229,7 +234,7 @@ function rangeOf(values, others = []) {
 }
 
 /** @param {object[]} data @param {number} extent @param {number[]} range @param {number} rem @returns {Figure} */
-function figureOf(data, extent, [low, high], rem, vertical = {}) {
+export function figureOf(data, extent, [low, high], rem, vertical = {}, horizontal = {}) {
   const axis = {
     fixedrange: true,
     zeroline: false,
@@ -257,6 +262,7 @@ function figureOf(data, extent, [low, high], rem, vertical = {}) {
         showgrid: false,
         showline: true,
         nticks: 6,
+        ...horizontal,
       },
       yaxis: {
         ...axis,

@@ -1,7 +1,8 @@
 /** Keeps the curves drawn. Plotly is slow, so it loads late and draws one chart at a time. */
 
 import { CHARTS } from "./charts.js";
-import { find, setShown, setText } from "./dom.js";
+import { find, setPressed, setShown, setText } from "./dom.js";
+import { SCORE } from "./game/score-chart.js";
 import { onFrame } from "./link.js";
 import { onThemeChange } from "./palette.js";
 
@@ -12,10 +13,14 @@ const HAND_REST_MS = 200;
 const LONGEST_GAP_MS = 4000;
 const PLAYING_GAP_MS = 280;
 const PAUSED_GAP_MS = 30;
+/** Every redraw is taken from the training of a game. */
+const TRAINING_GAP_MS = 1000;
+/** @type {typeof CHARTS} */
+const ALL_CHARTS = { ...CHARTS, score: SCORE };
 
 export class CurvePanel extends HTMLElement {
   #charts = [...this.querySelectorAll("figure")].map((figure) => ({
-    ...CHARTS[figure.dataset.curve ?? ""],
+    ...ALL_CHARTS[figure.dataset.curve ?? ""],
     whole: figure,
     name: find(figure, ".name", HTMLElement),
     axis: find(figure, ".axis", HTMLElement),
@@ -40,7 +45,7 @@ export class CurvePanel extends HTMLElement {
       const readouts = this.#charts.map((chart) => chart.latest(frame));
       for (const [n, chart] of this.#charts.entries()) {
         const [name, axis] = chart.title(frame);
-        setShown(chart.whole, !(chart.exact && frame.world.simulated));
+        setShown(chart.whole, chart.shown(frame));
         setText(chart.name, name);
         setText(chart.axis, axis);
         setText(chart.readout, readouts[n]);
@@ -58,6 +63,14 @@ export class CurvePanel extends HTMLElement {
     document.addEventListener("input", () => {
       this.#touchedAt = performance.now();
     });
+    const axes = [...this.querySelectorAll("button")];
+    for (const button of axes)
+      button.onclick = () => {
+        for (const each of axes) setPressed(each, each === button);
+        clearTimeout(this.#timer);
+        this.#outdate();
+        this.#drawOne();
+      };
     onThemeChange(() => this.#outdate());
     new ResizeObserver(() => this.#outdate()).observe(this);
   }
@@ -79,9 +92,10 @@ export class CurvePanel extends HTMLElement {
   }
 
   #plan() {
+    const playing = this.#frame?.game ? TRAINING_GAP_MS : PLAYING_GAP_MS;
     this.#timer ||= setTimeout(
       () => this.#drawOne(),
-      this.#frame?.moving ? PLAYING_GAP_MS : PAUSED_GAP_MS,
+      this.#frame?.moving ? playing : PAUSED_GAP_MS,
     );
   }
 

@@ -46,6 +46,11 @@ export function compact(value) {
   return COMPACT.format(value);
 }
 
+/** Minutes and seconds, as in 1:05. @param {number} seconds */
+export function clock(seconds) {
+  return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
+}
+
 /** For a number field: all of a number that was typed, and four digits of any other. @param {number} value */
 export function editable(value) {
   return Number.isInteger(value) || String(value).length <= 12

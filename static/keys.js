@@ -38,7 +38,7 @@ export function followKeys(view, brushes) {
     if (within("input:not([type=range], [type=checkbox]), select, textarea")) return;
 
     const direction = ARROWS.indexOf(key);
-    if (direction >= 0 && !within("input, q-table, backup-tree")) {
+    if (direction >= 0 && !frame.game && !within("input, q-table, backup-tree")) {
       if (brushes.brush === "policy" && !shiftKey) {
         const name = `policy.${stateName(frame.world, here)}`;
         return () => send({ type: "set", name, value: frame.world.actions[direction] });
@@ -58,7 +58,8 @@ export function followKeys(view, brushes) {
     // Digits take the actions in order, and 0 is the tenth.
     const numbered = /^[0-9]$/.test(key) && choices[(Number(key) + 9) % 10];
     if (numbered) return () => send({ type: "move", action: numbered });
-    if (key === " " && !within("button, [type=checkbox]")) return () => press("play");
+    if (key === " " && !within("button, summary, [type=checkbox]")) return () => press("play");
+    if (frame.game && key.toLowerCase() !== "e") return;
     if (frame.screen && /^(p|enter)$/i.test(key)) return; // it has no state to point at
     if (key === "Enter" && within("canvas")) {
       const [brush, point] = [brushes.brush, view.picture?.at(here)];
@@ -82,7 +83,8 @@ export function followKeys(view, brushes) {
   }
 
   document.onkeydown = (event) => {
-    const action = event.ctrlKey || event.metaKey || event.altKey ? undefined : meaningOf(event);
+    const taken = event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey;
+    const action = taken ? undefined : meaningOf(event);
     if (!action) return;
     event.preventDefault();
     action();
@@ -97,7 +99,7 @@ export function followKeys(view, brushes) {
     byPointer = false;
   });
   for (const [type, controls] of [
-    ["click", "button, input[type=range], input[type=checkbox]"],
+    ["click", "button, summary, input[type=range], input[type=checkbox]"],
     ["change", "select"],
   ]) {
     document.addEventListener(type, () => {

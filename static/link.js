@@ -7,9 +7,17 @@ import { decodeFrame, MAX_COMMAND_BYTES } from "./protocol.js";
 
 const RETRY_MS = 700;
 const LONGEST_SKIP_MS = 50;
+/** A game that is playing shares the cores with training, so its panels follow it less often. */
+const GAME_PANELS_MS = 100;
 
 /** @type {((frame: Frame) => void)[]} */
 const listeners = [];
+/** @type {((frame: Frame) => void)[]} */
+const eagerListeners = [];
+/** The last that `listeners` were given. @type {Frame | undefined} */
+let delivered;
+let deliveredAt = 0;
+let deliveryTimer = 0;
 /** @type {WebSocket | undefined} */
 let socket;
 /** Frames that have arrived since the last was drawn. @type {ArrayBuffer[]} */
@@ -25,6 +33,11 @@ let firstCommandOfThisSocket = 1;
 /** @param {(frame: Frame) => void} listener */
 export function onFrame(listener) {
   listeners.push(listener);
+}
+
+/** For what must follow a game at its full rate. @param {(frame: Frame) => void} listener */
+export function onEveryFrame(listener) {
+  eagerListeners.push(listener);
 }
 
 /** @param {Command} command @returns {number} its id, to give to `reflects` */
@@ -101,6 +114,22 @@ function draw() {
   const now = performance.now();
   if (frame.moving && !reflects(frame, lastCommand) && now < drawnAt + LONGEST_SKIP_MS) return;
   drawnAt = now;
+  for (const listener of eagerListeners) listener(frame);
+  clearTimeout(deliveryTimer);
+  const routine =
+    frame.game &&
+    frame.moving &&
+    frame.run === delivered?.run &&
+    frame.command === delivered.command;
+  // The timer is for a frame that turns out to be the last for a while.
+  if (routine && now < deliveredAt + GAME_PANELS_MS)
+    deliveryTimer = setTimeout(deliver, GAME_PANELS_MS, frame);
+  else deliver(frame);
+}
+
+/** @param {Frame} frame */
+function deliver(frame) {
+  [delivered, deliveredAt] = [frame, performance.now()];
   for (const listener of listeners) listener(frame);
   for (const [id, settle] of attempts) if (frame.command >= id) settle();
 }

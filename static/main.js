@@ -13,6 +13,14 @@ import { TransitionTable } from "./editing/transition-table.js";
 import { WorldEditor } from "./editing/world-editor.js";
 import { WorldPicker } from "./editing/world-picker.js";
 import { ExportButtons } from "./exporting/export-buttons.js";
+import { ActionValues } from "./game/action-values.js";
+import { followGameKeys } from "./game/game-keys.js";
+import { GameScreen } from "./game/game-screen.js";
+import { GameJoystick } from "./game/joystick.js";
+import { LargestErrors } from "./game/largest-errors.js";
+import { SeenFrames } from "./game/seen-frames.js";
+import { BufferMeter, RecipeDifferences } from "./game/training-notes.js";
+import { ValueTrace } from "./game/value-trace.js";
 import { CompareMenu } from "./history/compare-menu.js";
 import { HistoryMenu } from "./history/history-menu.js";
 import { SideBySide } from "./history/side-by-side.js";
@@ -65,11 +73,20 @@ customElements.define("world-editor", WorldEditor);
 customElements.define("import-preview", ImportPreview); // before the picker that leads to it
 customElements.define("world-picker", WorldPicker);
 customElements.define("study-dialog", StudyDialog);
+customElements.define("game-screen", GameScreen);
+customElements.define("seen-frames", SeenFrames);
+customElements.define("action-values", ActionValues);
+customElements.define("game-joystick", GameJoystick);
+customElements.define("value-trace", ValueTrace);
+customElements.define("largest-errors", LargestErrors);
+customElements.define("buffer-meter", BufferMeter);
+customElements.define("recipe-differences", RecipeDifferences);
 
 const view = find(document, "world-view", WorldView);
 const brushes = find(document, "brush-bar", BrushBar);
 followPointer(view, brushes);
 followKeys(view, brushes);
+followGameKeys(find(document, "game-joystick", GameJoystick).hand);
 followLinks();
 followDrops(find(document, "import-preview", ImportPreview));
 

@@ -1,5 +1,6 @@
 /** Chooses the picture that suits a world. Each kind answers the same few questions. */
 
+import { Poster } from "./game/poster.js";
 import { Arms } from "./graph/arms.js";
 import { Chart } from "./graph/chart.js";
 import { Diagram } from "./graph/diagram.js";
@@ -31,7 +32,7 @@ import { Screen } from "./screen/screen.js";
 export function pictureOf(frame, width, height, camera) {
   const { picture } = frame.world;
   if (picture === "grid") return new Board(frame, width, height, camera);
-  const kinds = { graph: Diagram, arms: Arms, chart: Chart, screen: Screen };
+  const kinds = { graph: Diagram, arms: Arms, chart: Chart, screen: Screen, game: Poster };
   return new kinds[picture](frame, width, height);
 }
 

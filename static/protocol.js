@@ -3,8 +3,8 @@
 /**
  * @typedef {"values" | "q" | "visits" | "error"} Layer
  * @typedef {"table" | "backup" | "inside"} Panel
- * @typedef {{layer: Layer, arrows: boolean, lookahead: boolean, panel: Panel | null,
- *   hide_results: boolean, blind: boolean, inspected: number | null, table_row: number,
+ * @typedef {{layer: Layer, arrows: boolean, lookahead: boolean, saliency: boolean,
+ *   panel: Panel | null, hide_results: boolean, blind: boolean, inspected: number | null, table_row: number,
  *   span: [number, number] | null, cell: number}} Look
  * @typedef {{type: "step" | "episode" | "phase" | "play" | "pause" | "reset" | "earlier"
  *     | "reveal" | "undo" | "redo" | "accept" | "back" | "compare-earlier"}
@@ -20,6 +20,7 @@
  *   | {type: "transitions", rows: string[][], start: string | null}
  *   | {type: "place", state: number}
  *   | {type: "move", action: string}
+ *   | {type: "joystick", held: string | null}
  *   | {type: "world" | "agent", name: string}
  *   | {type: "look"} & Partial<Look>} Command
  * @typedef {{type: "hello", session: string, lost: boolean}
@@ -33,7 +34,7 @@
  * @typedef {{states: [number, number][], actions: ActionNode[], edges: Edge[],
  *   circuit: boolean}} Drawing
  * @typedef {{name: string, teaches: string,
- *   picture: "grid" | "graph" | "arms" | "chart" | "screen", simulated: boolean,
+ *   picture: "grid" | "graph" | "arms" | "chart" | "screen" | "game", simulated: boolean,
  *   states: number, actions: string[], continuing: boolean, one_return: boolean, first: number, stop: number,
  *   names: string[], height: number, width: number, moves: number, wind: number[],
  *   markings: Marking[], drawing: Drawing | null}} World
@@ -74,6 +75,12 @@
  * @typedef {{action: string, value: number, exact: number | string | null, best: boolean}} Bar
  * @typedef {{measure: string, bars: Bar[], map: ValueMap | null, shape: number}} Readout
  *
+ * @typedef {{action: string, sum: string, q: string, error: string}} Mistake
+ * @typedef {{side: number, q: number[], action: number | null, steps: number, score: number,
+ *   rewards: number, lives: number, last_score: number | null, can_rewind: boolean,
+ *   by_hand: boolean, younger: number | null, seconds: number, buffered: number, games: number,
+ *   wiring: string, mistakes: Mistake[], differences: string[]}} Game
+ *
  * @typedef {{length: number, episodes: number, branched_at: number | null, seeking: number | null,
  *   event: {kind: string, state: number} | null, paused_by_event: boolean,
  *   can_compare_earlier: boolean, checkpoints: number[]}} Past
@@ -106,6 +113,7 @@
  * @property {Backup | null} backup
  * @property {Figure[] | null} inside
  * @property {Readout | null} screen
+ * @property {Game | null} game
  * @property {Inspection | null} inspection
  * @property {Sheet | null} sheet
  * @property {[step: number, episode: number, labels: string[]][]} marks
@@ -128,6 +136,11 @@
  * @property {Float32Array} [map_field] by cell of a screen's map, row by row; NaN is blank
  * @property {Uint8Array} [map_arrows] by cell and action, as `arrows`
  * @property {Float32Array} [map_dots] each sample's place, as shares of the map's width and height
+ * @property {Uint8Array} [seen] a game's four frames, the newest first
+ * @property {Uint8Array} [saliency] like one of them
+ * @property {Float32Array} [value_trace] two rows: V, and the reward that followed
+ * @property {Uint8Array} [mistake_frames] four to each of a game's mistakes
+ * @property {Float64Array} [scores] three rows: step, seconds, mean raw score
  * @property {Float64Array} progress three rows. A learner's: episode, mean return, share cut short.
  *   A planner's: sweep, largest change, its bound
  * @property {Float64Array} checks four rows: step, distance, greedy value, optimal value
@@ -136,6 +149,8 @@
  */
 
 export const MAX_COMMAND_BYTES = 1_000_000;
+/** Seeking this step has the latest network play a game again. */
+export const LATEST = Number.MAX_SAFE_INTEGER;
 
 /** How a cell is drawn. The agent can stand on every kind before `WALL`. */
 export const Kind = {

@@ -1,4 +1,4 @@
-/** One setting: a switch, a menu of its choices, or a number field and perhaps a slider. */
+/** One setting: a switch, its choices as buttons or a menu, or a number field and perhaps a slider. */
 
 import { setPressed, setShown } from "./dom.js";
 import { Field } from "./field.js";
@@ -15,11 +15,22 @@ export class SettingRow extends HTMLElement {
       if (this.title !== title) this.title = title;
     });
     const [menu, [first, second]] = [this.querySelector("select"), this.querySelectorAll("input")];
-    if (menu) this.#followChoice(menu);
+    if (this.querySelector(".segments")) this.#followSegments();
+    else if (menu) this.#followChoice(menu);
     else if (first.type === "checkbox") this.#followSwitch(first);
     else this.#followNumber(second ?? first, second ? first : null);
-    const falling = this.querySelector("button");
-    if (falling) this.#followSchedule(falling);
+    const falling = this.querySelector("[name=falling]");
+    if (falling instanceof HTMLButtonElement) this.#followSchedule(falling);
+  }
+
+  #followSegments() {
+    for (const button of this.querySelectorAll("button")) {
+      button.onclick = () => {
+        if (button.ariaPressed !== "true")
+          send({ type: "set", name: this.#name, value: button.value });
+      };
+      onFrame(({ settings }) => setPressed(button, settings[this.#name] === button.value));
+    }
   }
 
   /** @param {HTMLInputElement} toggle */
@@ -77,9 +88,11 @@ export class SettingRow extends HTMLElement {
       if (!field.show(frame, shown) || !slider || value === null) return;
       const outgrown = frame.run !== run || Math.abs(value) > Number(slider.max);
       if (outgrown && control) {
-        const max = Math.min(high, Math.max(control.reach, value > control.reach ? 2 * value : 0));
+        const size = Math.abs(value);
+        const max = Math.min(high, Math.max(control.reach, size > control.reach ? 2 * size : 0));
         const step = whole ? 1 : 10 ** Math.floor(Math.log10(max / 40));
         Object.assign(slider, { max, step: Number(step.toPrecision(1)) });
+        if (low < 0) slider.min = String(-max);
       } else if (outgrown && high <= 1) Object.assign(slider, declared);
       else if (outgrown) {
         // A range far too wide to slide over is cut down to the scale of the value.

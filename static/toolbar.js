@@ -10,7 +10,7 @@ import { onFrame, send } from "./link.js";
 /**
  * Makes a button switch one part of the look.
  * @param {ParentNode} root
- * @param {"arrows" | "lookahead" | "hide_results" | "blind" | Panel} name
+ * @param {"arrows" | "lookahead" | "saliency" | "hide_results" | "blind" | Panel} name
  * @param {(frame: Frame) => boolean} fits
  */
 export function bindToggle(root, name, fits = () => true) {

@@ -1,7 +1,7 @@
 /** Reset, Back, Step, Episode, Play, the speed, and the counts. */
 
 import { find, findButton, setShown, setText } from "./dom.js";
-import { compact, count, number } from "./format.js";
+import { clock, compact, count, number } from "./format.js";
 import { onFrame, reflects, send } from "./link.js";
 
 export class TransportBar extends HTMLElement {
@@ -15,6 +15,7 @@ export class TransportBar extends HTMLElement {
     for (const type of /** @type {const} */ (["reset", "back", "step", "episode", "phase"])) {
       findButton(this, type).onclick = () => send({ type });
     }
+    findButton(this, "new-game").onclick = () => send({ type: "episode" });
     this.#play.onclick = () => {
       const pausing = this.#play.textContent === "Pause";
       this.#sent = send({ type: pausing ? "pause" : "play" });
@@ -38,6 +39,7 @@ export class TransportBar extends HTMLElement {
       setText(name, word);
       setText(tally, value);
       setText(findButton(this, "episode"), frame.agent.plans ? "Sweep" : "Episode");
+      findButton(this, "back").toggleAttribute("disabled", frame.game?.can_rewind === false);
       setShown(findButton(this, "phase"), frame.agent.has_phases);
       setText(pace, paceOf(frame));
       if (!reflects(frame, this.#sent)) return;
@@ -50,7 +52,8 @@ export class TransportBar extends HTMLElement {
 }
 
 /** @param {import("./protocol.js").Frame} frame */
-function tallyOf({ position, world, episodes }) {
+function tallyOf({ position, world, episodes, game }) {
+  if (game) return ["trained for", clock(game.seconds)];
   if (position && (world.continuing || world.picture === "arms"))
     return [
       "score",

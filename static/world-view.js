@@ -127,7 +127,7 @@ export class WorldView extends HTMLElement {
     this.#request = 0;
     this.#lay();
     const { frame, picture, board, cursor, carried } = this;
-    if (!frame || !picture) return;
+    if (!frame || !picture || frame.game) return; // a game has a screen of its own
     const [progress, revealing] = [this.#motion.progress(frame), this.#motion.revealing];
     const pen = new Pen(this.canvas, this.size.width, this.size.height);
     picture.draw(pen, { cursor, carried, progress, revealing });

@@ -148,6 +148,7 @@ function textIn(bytes) {
 
 /** @param {World} world */
 function sizeOf({ picture, height, width, states, simulated, actions }) {
+  if (picture === "game") return `an Atari game with ${count(actions.length)} actions`;
   if (simulated) return `a simulation with ${count(actions.length)} actions`;
   if (picture === "grid") return `${height} × ${width} cells`;
   return `${count(states)} ${states === 1 ? "state" : "states"}`;

@@ -8,7 +8,7 @@ import { onPhoto } from "../screen/photos.js";
 /** @import {Frame} from "../protocol.js" */
 
 /** Lines and lettering need room, so a thumbnail is laid out at least this wide and then shrunk. */
-const LEAST_WIDTH = { grid: 200, graph: 420, arms: 260, chart: 260, screen: 0 };
+const LEAST_WIDTH = { grid: 200, graph: 420, arms: 260, chart: 260, screen: 0, game: 0 };
 
 export class Still {
   #canvas;
@@ -19,7 +19,7 @@ export class Still {
   constructor(canvas) {
     this.#canvas = canvas;
     onThemeChange(() => this.#draw());
-    onPhoto(() => this.#frame?.screen && this.#draw());
+    onPhoto(() => this.#frame?.png && this.#draw());
     new ResizeObserver(() => this.#draw()).observe(canvas);
   }
 

@@ -5,7 +5,7 @@ import { attempt, onFrame, send } from "../link.js";
 import { complain } from "../notices.js";
 import { makeDismissible } from "./dialogs.js";
 import { ImportPreview } from "./import-preview.js";
-import { messageOf, offer, requestFrame } from "./requests.js";
+import { messageOf, offer, request, requestFrame } from "./requests.js";
 import { Still } from "./still.js";
 import { WorldEditor } from "./world-editor.js";
 
@@ -35,6 +35,7 @@ export class WorldPicker extends HTMLElement {
   #blank = new Map(
     this.#cards.map((card) => [card.value, new Still(find(card, "canvas", HTMLCanvasElement))]),
   );
+  #games = find(this, "[name=game]", HTMLSelectElement);
   #current = "";
 
   connectedCallback() {
@@ -52,6 +53,11 @@ export class WorldPicker extends HTMLElement {
     }
     for (const [name, text] of Object.entries(STARTERS))
       findButton(this, name).onclick = () => this.#begin(text);
+    this.#games.onchange = () => {
+      send({ type: "world", name: this.#games.value });
+      this.#games.selectedIndex = 0;
+      this.#dialog.close();
+    };
     this.#offerOwn();
   }
 
@@ -84,17 +90,27 @@ export class WorldPicker extends HTMLElement {
         () => this.#blank.set(name, still),
       );
     }
+    if (this.#games.length === 1) this.#listGames().catch((error) => complain(messageOf(error)));
+  }
+
+  /** The list is the emulator's, which the server loads only when asked. */
+  async #listGames() {
+    /** @type {Record<string, string>} */
+    const games = await (await request("games")).json();
+    const options = Object.entries(games).map(([name, title]) => new Option(title, name));
+    this.#games.replaceChildren(this.#games.options[0], ...options);
   }
 
   /** Up and down go card by card; left and right, group by group. @param {HTMLButtonElement} card @param {KeyboardEvent} event */
   #moveFocus(card, event) {
     const [place, group] = [this.#cards.indexOf(card), card.parentElement];
     const row = [...(group?.children ?? [])].indexOf(card);
+    const inRow = group?.matches(".games");
     const next = {
       ArrowUp: this.#cards[place - 1],
       ArrowDown: this.#cards[place + 1],
-      ArrowLeft: group?.previousElementSibling?.children[row],
-      ArrowRight: group?.nextElementSibling?.children[row],
+      ArrowLeft: inRow ? this.#cards[place - 1] : group?.previousElementSibling?.children[row],
+      ArrowRight: inRow ? this.#cards[place + 1] : group?.nextElementSibling?.children[row],
     }[event.key];
     if (!(next instanceof HTMLElement)) return;
     event.preventDefault();

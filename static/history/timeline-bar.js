@@ -4,8 +4,9 @@ import { element, find, setShown } from "../dom.js";
 import { count } from "../format.js";
 import { cheapest } from "../graph/geometry.js";
 import { onFrame, reflects, send } from "../link.js";
+import { LATEST } from "../protocol.js";
 
-/** @import {Frame} from "../protocol.js" */
+/** @import {Frame, Game} from "../protocol.js" */
 
 const MARKS_REFRESH_MS = 300;
 const SNAP_PIXELS = 7;
@@ -20,6 +21,8 @@ export class TimelineBar extends HTMLElement {
   #byPointer = false;
   #sent = 0;
   #length = 0;
+  /** In a game it only chooses which checkpoint plays, and training goes on. @type {Game | null} */
+  #game = null;
   /** Where the hand has got to while a seek was on its way. @type {number | null} */
   #wanted = null;
   #shown = "";
@@ -28,28 +31,34 @@ export class TimelineBar extends HTMLElement {
   connectedCallback() {
     this.#slider.oninput = () => {
       const share = this.#slider.valueAsNumber / Number(this.#slider.max);
-      this.#wanted = this.#snapped(Math.round(share * this.#length));
+      const step = Math.round(share * this.#length);
+      this.#wanted = this.#game ? this.#checkpointFor(step, this.#game) : this.#snapped(step);
       if (this.#sent === 0) this.#seek();
     };
     onFrame((frame) => {
       [this.#length, this.#checkpoints] = [frame.past.length, frame.past.checkpoints];
+      this.#game = frame.game;
       setShown(this, this.#length > 0);
       this.#showMarks(frame);
       if (!reflects(frame, this.#sent)) return;
       this.#sent = 0;
       if (this.#wanted !== null) return this.#seek();
-      const step = frame.past.seeking ?? frame.steps;
+      const step = frame.game
+        ? (frame.game.younger ?? this.#length)
+        : (frame.past.seeking ?? frame.steps);
       // At the very end nothing moves, so a run that plays flat out costs little layout here.
       const [atEnd, scale] = [this.#slider.value === this.#slider.max, Number(this.#slider.max)];
       if (frame.moving && step === this.#length && atEnd && step < 2 * scale) return;
       Object.assign(this.#slider, { max: frame.past.length, value: step });
-      this.#slider.ariaValueText = `step ${count(step)} of ${count(frame.past.length)}`;
-      this.style.setProperty("--done", String(frame.steps / (frame.past.length || 1)));
+      const what = frame.game ? "the network at step" : "step";
+      this.#slider.ariaValueText = `${what} ${count(step)} of ${count(this.#length)}`;
+      const done = frame.game ? step : frame.steps;
+      this.style.setProperty("--done", String(done / (this.#length || 1)));
     });
     // Grabbing it stops the run, and so fixes the scale under the hand.
     this.#slider.addEventListener("pointerdown", () => {
       this.#byPointer = true;
-      send({ type: "pause" });
+      if (!this.#game) send({ type: "pause" });
     });
     this.#slider.addEventListener("keydown", () => {
       this.#byPointer = false;
@@ -62,6 +71,17 @@ export class TimelineBar extends HTMLElement {
     const nearest = cheapest([...this.#checkpoints, this.#length], (each) => Math.abs(each - step));
     const pixels = (Math.abs(nearest - step) / this.#length) * this.clientWidth;
     return pixels <= SNAP_PIXELS ? nearest : step;
+  }
+
+  /** The keys go from one to the next. @param {number} step @param {Game} game */
+  #checkpointFor(step, { younger }) {
+    // The far end has moved on by the time that the server hears of it.
+    if (step >= this.#length) return LATEST;
+    const here = younger ?? this.#length;
+    if (this.#byPointer || step === 0) return step;
+    const earlier = this.#checkpoints.findLast((each) => each < here) ?? 0;
+    const later = this.#checkpoints.find((each) => each > here) ?? LATEST;
+    return younger === null || this.#slider.valueAsNumber < younger ? earlier : later;
   }
 
   #seek() {

@@ -3,15 +3,24 @@
 import { find, findButton, setShown, setText } from "../dom.js";
 import { download, request } from "../editing/requests.js";
 import { count } from "../format.js";
+import { onFrame } from "../link.js";
 import { LINK_MARK } from "./opening.js";
 import { Sheet } from "./sheet.js";
+
+const TOO_LARGE = "This run is too large for a link. Send its file instead.";
+const NOT_FOR_GAMES =
+  "Training on Atari cannot be replayed, so a run that has trained has no link. Send its file instead.";
 
 export class ShareSheet extends Sheet {
   #link = find(this, "[name=link]", HTMLInputElement);
   #copy = findButton(this, "copy");
   #about = find(this, ".about", HTMLElement);
+  #inGame = false;
 
   connectedCallback() {
+    onFrame(({ game }) => {
+      this.#inGame = game !== null;
+    });
     this.openFrom("share", () => this.#fill());
     this.#link.onfocus = () => this.#link.select();
     this.#copy.onclick = () => this.#copyLink();
@@ -24,9 +33,7 @@ export class ShareSheet extends Sheet {
     /** @type {{link: string | null, steps: number}} */
     const { link, steps } = await (await request("run/link")).json();
     setShown(find(this, ".link", HTMLElement), link !== null);
-    if (link === null) {
-      return setText(this.#about, "This run is too large for a link. Send its file instead.");
-    }
+    if (link === null) return setText(this.#about, this.#inGame ? NOT_FOR_GAMES : TOO_LARGE);
     this.#link.value = location.origin + location.pathname + LINK_MARK + link;
     this.#copy.disabled = false;
     setText(
