@@ -58,9 +58,8 @@ CHOICE_WORDS = {
 }
 """By setting: the choices that a menu words differently from `--set`."""
 LEADING_ROWS = (
-    *("preset", "alpha", "gamma", "epsilon", "temperature", "confidence", "weight", "advantage"),
-    *("gain_weight", "loss_weight", "life_cost"),
-)
+    "preset", "alpha", "gamma", "epsilon", "temperature", "confidence", "weight", "advantage",
+)  # fmt: skip
 
 
 class Card(NamedTuple):

@@ -14,7 +14,7 @@ const LONGEST_GAP_MS = 4000;
 const PLAYING_GAP_MS = 280;
 const PAUSED_GAP_MS = 30;
 /** Every redraw is taken from the training of a game. */
-const TRAINING_GAP_MS = 1000;
+const TRAINING_GAP_MS = 1500;
 /** @type {typeof CHARTS} */
 const ALL_CHARTS = { ...CHARTS, score: SCORE };
 
@@ -41,6 +41,7 @@ export class CurvePanel extends HTMLElement {
   connectedCallback() {
     onFrame((frame) => {
       if (!this.#frame) setTimeout(() => this.#loadPlotly(), 50);
+      if (this.#frame?.game && this.#frame.moving && !frame.moving) this.#drawSoon();
       this.#frame = frame;
       const readouts = this.#charts.map((chart) => chart.latest(frame));
       for (const [n, chart] of this.#charts.entries()) {
@@ -67,9 +68,7 @@ export class CurvePanel extends HTMLElement {
     for (const button of axes)
       button.onclick = () => {
         for (const each of axes) setPressed(each, each === button);
-        clearTimeout(this.#timer);
-        this.#outdate();
-        this.#drawOne();
+        this.#drawSoon();
       };
     onThemeChange(() => this.#outdate());
     new ResizeObserver(() => this.#outdate()).observe(this);
@@ -89,6 +88,13 @@ export class CurvePanel extends HTMLElement {
       if (chart.whole.hidden) this.#stale.delete(chart);
       else this.#stale.add(chart);
     this.#plan();
+  }
+
+  /** Without waiting out the long gap of a game. */
+  #drawSoon() {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#drawOne());
+    this.#outdate();
   }
 
   #plan() {

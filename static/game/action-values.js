@@ -13,8 +13,7 @@ import { steady, valueRange } from "./scale.js";
  * @typedef {{actions: string[], q: number[], range: [number, number]}} Bars
  */
 
-const REMS_FOR_WORDS = 3.6;
-const REMS_FOR_NUMBERS = 2.4;
+const REMS_FOR_NUMBERS = 2.2;
 
 export class ActionValues extends HTMLElement {
   connectedCallback() {
@@ -44,7 +43,7 @@ function buttonOf(action) {
 /** @param {Pen} pen @param {Bars} bars @param {Room} room */
 function drawBars(pen, { actions, q, range: [low, high] }, { width, height, rem }) {
   const [pitch, size, best] = [width / actions.length, 0.9 * rem, bestOf(q)];
-  const worded = pitch >= REMS_FOR_WORDS * rem && actions.every((name) => name.length <= 10);
+  const worded = actions.every((name) => pen.measure(name, { size, colour: "" }) <= pitch);
   const [top, bottom] = [1.3 * size, height - (worded ? 1.5 : 2) * size];
   /** @type {(value: number) => number} */
   const yOf = (value) => bottom - ((value - low) / (high - low)) * (bottom - top);
@@ -65,7 +64,8 @@ function drawBars(pen, { actions, q, range: [low, high] }, { width, height, rem 
     });
     if (pitch < REMS_FOR_NUMBERS * rem && n !== best[0]) continue;
     const inside = Math.max(1.6 * size, Math.min(x, width - 1.6 * size));
-    pen.text(steady(q[n]), [inside, Math.min(zero, end) - 0.7 * size], type);
+    const room = pitch < REMS_FOR_NUMBERS * rem ? undefined : pitch - 2;
+    pen.text(steady(q[n]), [inside, Math.min(zero, end) - 0.7 * size], { ...type, room });
   }
   pen.line([0, yOf(0)], [width, yOf(0)], { stroke: colours.grid });
 }

@@ -5,7 +5,7 @@ import { count, number } from "../format.js";
 import { onEveryFrame, onFrame, send } from "../link.js";
 import { LATEST } from "../protocol.js";
 import { bindToggle } from "../toolbar.js";
-import { paintSaliency, sameBytes } from "./pixels.js";
+import { decoded, paintSaliency, sameBytes } from "./pixels.js";
 
 /** @import {Frame, Game} from "../protocol.js" */
 
@@ -54,12 +54,16 @@ export class GameScreen extends HTMLElement {
 
   /** @param {Uint8Array} png */
   async #paint(png) {
-    const image = await createImageBitmap(new Blob([png.slice()])).catch(() => null);
+    const image = await decoded(png).catch(() => null);
     if (!image) return;
     const canvas = this.#picture;
-    if (canvas.width !== image.width || canvas.height !== image.height) {
-      [canvas.width, canvas.height] = [image.width, image.height];
-      this.style.setProperty("--shape", String(image.width / image.height));
+    const [width, height] =
+      image instanceof ImageBitmap
+        ? [image.width, image.height]
+        : [image.displayWidth, image.displayHeight];
+    if (canvas.width !== width || canvas.height !== height) {
+      [canvas.width, canvas.height] = [width, height];
+      this.style.setProperty("--shape", String(width / height));
     }
     canvas.getContext("2d", { alpha: false })?.drawImage(image, 0, 0);
     image.close();

@@ -13,6 +13,13 @@ const VEILS = Uint32Array.from({ length: 256 }, (_, level) => {
   return (colour & 0xffffff) | (Math.round(70 + 150 * share) << 24);
 });
 
+/** A blob goes by way of another process, which costs more than the decoding. @param {Uint8Array} png */
+export async function decoded(png) {
+  if (typeof ImageDecoder === "undefined") return createImageBitmap(new Blob([png.slice()]));
+  const decoder = new ImageDecoder({ data: png, type: "image/png" });
+  return (await decoder.decode().finally(() => decoder.close())).image;
+}
+
 /** @param {Uint8Array | undefined} a @param {Uint8Array | undefined} b */
 export function sameBytes(a, b) {
   if (!a || !b || a.length !== b.length) return a === b;

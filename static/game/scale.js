@@ -11,13 +11,15 @@ export function valueRange({ game, value_trace = new Float32Array() }) {
   const values = [...value_trace.subarray(0, value_trace.length / 2), ...(game?.q ?? [])]
     .map(Number)
     .filter(Number.isFinite);
-  const [low, high] = [Math.min(0, ...values), Math.max(0, ...values)];
-  return [low && -roundedUp(-low), high || !low ? roundedUp(high) : 0];
+  const [least, most] = [Math.min(0, ...values), Math.max(0, ...values)];
+  const smallest = Math.max(SMALLEST, most / 5, -least / 5);
+  // A value that wavers about zero must not flip the axis to and fro.
+  return [-roundedUp(Math.max(smallest, -least)), roundedUp(Math.max(smallest, most))];
 }
 
 /** @param {number} size */
 function roundedUp(size) {
-  const power = 10 ** Math.floor(Math.log10(Math.max(size, SMALLEST)));
+  const power = 10 ** Math.floor(Math.log10(size));
   const ends = ROUND.map((factor) => factor * power);
   return ends.find((end) => end >= size) ?? size;
 }

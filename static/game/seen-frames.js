@@ -15,7 +15,7 @@ export class SeenFrames extends HTMLElement {
       if (!game) return;
       const { side } = game;
       this.classList.toggle("memory", !side);
-      setText(note, `Four frames of ${side ? `${side} × ${side}` : "128 bytes"}, newest last`);
+      setText(note, `Four frames of ${side ? `${side}×${side}` : "128 bytes"}, newest last`);
       // Memory has no place on the screen, so its saliency goes on the newest bytes.
       setShown(overlay, Boolean(saliency) && !side);
       if (saliency && !side) paintSaliency(overlay, saliency, side);

@@ -9,13 +9,14 @@ export class BufferMeter extends HTMLElement {
     const [fill, held, pace] = ["i", ".held", ".pace"].map((selector) =>
       find(this, selector, HTMLElement),
     );
-    onFrame(({ game, settings, rate }) => {
+    onFrame(({ game, settings, rate, moving }) => {
       if (!game) return;
       const size = Number(settings.buffer);
       const buffered = Math.min(game.buffered, size);
       fill.style.scale = `${(buffered / size).toFixed(3)} 1`;
       setText(held, `${count(buffered)} of ${count(size)}`);
-      setText(pace, rate > 0 ? `${count(Math.round(Number(rate.toPrecision(2))))} steps/s` : "");
+      const speed = `${count(Math.round(Number(rate.toPrecision(2))))} steps/s`;
+      setText(pace, !moving ? "" : buffered && rate > 0 ? speed : "starting the games…");
     });
   }
 }
