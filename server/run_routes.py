@@ -71,8 +71,7 @@ def run_routes(sessions: Sessions, scheduler: Scheduler) -> APIRouter:
     async def reopen(session: str, number: Number) -> None:
         def return_to(viewer: Viewer) -> bool:
             viewer.redraw()
-            sessions.stop_unwatched(number)  # it is to go on here
-            return viewer.session.return_to(number)
+            return sessions.take_over(number, viewer.session) or viewer.session.return_to(number)
 
         if await ask(session, return_to):
             return

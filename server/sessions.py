@@ -93,13 +93,25 @@ class Sessions:
         else:
             self._put_away(key, viewer)
 
-    def stop_unwatched(self, number: int | None = None) -> None:
-        """All of them, or the one that trains this run."""
+    def take_over(self, number: int, session: Session) -> bool:
+        """If a closed tab is training this run, move it here with its buffer and checkpoints."""
+        for closed in [viewer.session for viewer in self._unwatched.values()]:
+            if (lane := closed.current).number == number:
+                playing = closed.transport.playback.playing
+                self.stop_unwatched()
+                closed.lanes = [lane.copy()]  # in case that tab comes back after all
+                self.keeper.inherit(closed.current)
+                session.open([lane])
+                if playing:
+                    session.transport.playback.play()
+                return True
+        return False
+
+    def stop_unwatched(self) -> None:
         for key, viewer in list(self._unwatched.items()):
-            if number in (None, viewer.session.current.number):
-                viewer.session.transport.pause()
-                viewer.finish()
-                self._put_away(key, self._unwatched.pop(key))
+            viewer.session.transport.pause()
+            viewer.finish()
+            self._put_away(key, self._unwatched.pop(key))
 
     def _put_away(self, key: str, viewer: Viewer) -> None:
         self._scheduler.turns.remove(viewer.turn)

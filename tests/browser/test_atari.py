@@ -62,7 +62,7 @@ def test_pong_is_watched_edited_and_rewound(screen):
     expect(page.locator("share-sheet .about")).to_contain_text("has no link")
 
 
-def test_the_joystick_is_taken_by_key_and_by_hand_and_handed_back(screen):
+def test_the_joystick_is_taken_and_handed_back_and_training_outlives_the_tab(screen, open_tab):
     page = screen.page
     open_pong(screen)
     screen.click("Take the joystick")
@@ -82,5 +82,11 @@ def test_the_joystick_is_taken_by_key_and_by_hand_and_handed_back(screen):
     page.mouse.up()
 
     screen.click("Hand it back")
-    screen.wait_for("drawn.moving && !drawn.game.by_hand")
-    pause(screen)
+    screen.wait_for("drawn.moving && !drawn.game.by_hand && drawn.game.buffered")
+    run, buffered = page.evaluate("[drawn.run, drawn.game.buffered]")
+    page.close()
+    later = open_tab()
+    later.click("Runs")
+    later.page.locator("[name=reopen]:visible").first.click()
+    later.wait_for(f"drawn.run === {run} && drawn.moving && drawn.game.buffered > {buffered}")
+    pause(later)
