@@ -113,7 +113,7 @@ class Show:
         if not (thought and thought[0] is agent and thought[1] is stack):
             thought = agent, stack, agent.q(agent.player, stack[None])[0], None
         if salient and thought[3] is None:
-            thought = *thought[:3], agent.saliency(agent.player, stack)
+            thought = agent, stack, thought[2], agent.saliency(agent.player, stack)
         self._thought = thought
         return thought[2], thought[3] if salient else None
 

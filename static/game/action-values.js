@@ -24,7 +24,7 @@ export class ActionValues extends HTMLElement {
       const { game, world } = frame;
       if (!game) return;
       easel.show({ actions: world.actions, q: game.q.map(Number), range: valueRange(frame) });
-      setText(find(this, "small", HTMLElement), `Click one to try it. ${game.wiring}`);
+      setText(find(this, "small", HTMLElement), `Click to try one. ${game.wiring}`);
       if (String(world.actions) === shown) return;
       shown = String(world.actions);
       buttons.replaceChildren(...world.actions.map(buttonOf));
@@ -62,10 +62,12 @@ function drawBars(pen, { actions, q, range: [low, high] }, { width, height, rem 
     pen.box([x, (zero + end) / 2], Math.min(0.7 * pitch, 2.6 * rem), Math.abs(end - zero), {
       fill,
     });
-    if (pitch < REMS_FOR_NUMBERS * rem && n !== best[0]) continue;
-    const inside = Math.max(1.6 * size, Math.min(x, width - 1.6 * size));
-    const room = pitch < REMS_FOR_NUMBERS * rem ? undefined : pitch - 2;
-    pen.text(steady(q[n]), [inside, Math.min(zero, end) - 0.7 * size], { ...type, room });
+    const y = Math.min(zero, end) - 0.7 * size;
+    // Where not every number fits, the best one may spread over its neighbours.
+    if (pitch >= REMS_FOR_NUMBERS * rem)
+      pen.text(steady(q[n]), [x, y], { ...type, size: Math.min(size, pitch / 3.3) });
+    else if (n === best[0])
+      pen.text(steady(q[n]), [Math.max(1.6 * size, Math.min(x, width - 1.6 * size)), y], type);
   }
   pen.line([0, yOf(0)], [width, yOf(0)], { stroke: colours.grid });
 }

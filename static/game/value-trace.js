@@ -37,7 +37,7 @@ function drawTrace(pen, { values, rewards, range: [low, high] }, { width, height
     2.6 * rem,
     width - 0.6 * rem,
     1.3 * size,
-    height - 1.3 * size,
+    height - 1.45 * size,
   ];
   const type = { size, colour: colours.muted };
   /** @type {(n: number) => number} */
@@ -50,8 +50,8 @@ function drawTrace(pen, { values, rewards, range: [low, high] }, { width, height
     const crowded = tick && Math.abs(y - yOf(0)) < size;
     if (!crowded) pen.text(number(tick, 2), [left - 0.4 * rem, y], { ...type, align: "right" });
   }
-  pen.text("10 s ago", [left, height - 0.5 * size], { ...type, align: "left" });
-  pen.text("now", [width, height - 0.5 * size], { ...type, align: "right" });
+  pen.text("10 s ago", [left, height - 0.65 * size], { ...type, align: "left" });
+  pen.text("now", [width, height - 0.65 * size], { ...type, align: "right" });
 
   let labelledAt = -Infinity;
   for (const [n, reward] of rewards.entries()) {

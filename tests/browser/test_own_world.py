@@ -7,6 +7,8 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
+from bellmap.runs.saving.pretrained import shipped
+from bellmap.server.page import GAMES
 from bellmap.worlds.catalog import CATALOG
 from bellmap.worlds.loading import SIMULATIONS
 
@@ -64,7 +66,7 @@ def test_the_picker_draws_every_world_only_once_it_is_opened(screen):
     assert not screen.page.evaluate(fetched)
     screen.page.click("button[name=world]")
     expect(screen.page.locator("[name=catalog] canvas.drawn")).to_have_count(
-        len(CATALOG + SIMULATIONS)
+        len([*CATALOG, *SIMULATIONS, *GAMES, *shipped()])
     )
     light = screen.page.evaluate(FIRST_THUMBNAIL)
     screen.page.emulate_media(color_scheme="dark")
