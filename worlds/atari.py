@@ -95,7 +95,7 @@ class Atari(Simulated):
         if position not in ALL_ACTIONS:
             raise unknown("action", position, ALL_ACTIONS)
         words = position.split("-")
-        if not any("up" in action or "down" in action for action in self.actions):
+        if not any("up" in action or "down" in action for action in own_actions(self.id)):
             # A paddle that moves up and down, as in Pong, is wired to right and left.
             words = [{"up": "right", "down": "left"}.get(word, word) for word in words]
         parts = [set(action.split("-")) - {"noop"} for action in self.actions]
@@ -127,7 +127,7 @@ def atari_world(typed: str) -> Atari:
     unused = np.zeros(0, np.float32)
     return Atari(
         name=game.replace("_", " ").title(),
-        teaches="The agent sees only the screen and the score, and starts from random weights.",
+        teaches="Nobody tells the agent the rules. It learns from what it sees, and from the score.",
         source="The Arcade Learning Environment",
         gamma=0.97,
         id=game,

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 Bytes = NDArray[np.uint8]
 
@@ -105,7 +106,8 @@ class Console:
         # Games draw some things on every other frame, so take the brighter of the last two.
         grey = self._screens.max(0).astype(np.float32)
         down, across = (_averaging(length, side) for length in grey.shape)
-        return np.rint(down @ grey @ across.T).astype(np.uint8).ravel()
+        # Sparse, since a dense product would leave a BLAS thread spinning on training's core.
+        return np.rint((across @ (down @ grey).T).T).astype(np.uint8).ravel()
 
     def moment(self) -> Moment:
         state, random = self._ale.cloneState(include_rng=True), self._rng.bit_generator.state
@@ -118,8 +120,8 @@ class Console:
 
 
 @cache
-def _averaging(length: int, side: int) -> NDArray[np.float32]:
+def _averaging(length: int, side: int) -> csr_array:
     """The share of each old pixel in each new one, as in the resizing of ale-py's vector games."""
     edges, pixels = np.linspace(0, length, side + 1)[:, None], np.arange(length)
     overlap = np.minimum(edges[1:], pixels + 1) - np.maximum(edges[:-1], pixels)
-    return (overlap.clip(0) * side / length).astype(np.float32)
+    return csr_array((overlap.clip(0) * side / length).astype(np.float32))
