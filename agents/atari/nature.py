@@ -89,10 +89,10 @@ class NatureDQN:
         return self.outputs(network, self.encode(stacks)).cpu().numpy()
 
     def saliency(self, network: Network, stack: Bytes) -> NDArray:
-        """By pixel, or by byte of memory: how much max Q would change with it."""
+        """By pixel, or by byte of memory: how much max Q owes to it, as slope × input."""
         inputs = network.tensor(self.encode(stack[None])).requires_grad_()
         [slopes] = torch.autograd.grad(self.outputs(network, inputs).max(), inputs)
-        return slopes[0].abs().sum(1).cpu().numpy()
+        return (slopes * inputs.detach())[0].abs().sum(1).cpu().numpy()
 
     def write_back(self) -> None:
         self.online.write_back()
