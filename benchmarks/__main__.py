@@ -37,6 +37,7 @@ TOPICS = {
     "networks": networks.measure,
     "defaults": defaults.measure,
     "pong": atari.measure,
+    "pong-page": atari.measure_page,
     "sticky": atari.measure_sticky,
     "nature": atari.measure_nature,
     "large": large.measure,

@@ -8,9 +8,9 @@ from builders import drive, grid, new_run
 from pytest import approx
 from scipy.special import entr, softmax
 
+from bellmap.agents.adam import MOMENTUM
 from bellmap.agents.exact.solver import evaluate, start_value
 from bellmap.agents.gradients.ladder import LEARNED, RUNGS
-from bellmap.agents.adam import MOMENTUM
 from bellmap.agents.gradients.variance import episode_gradients, rung_weights, variance
 from bellmap.runs.edits import SetValue
 from bellmap.runs.ladder import measure_ladder, play_trial, with_exact_critic

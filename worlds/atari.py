@@ -127,7 +127,7 @@ def atari_world(typed: str) -> Atari:
     unused = np.zeros(0, np.float32)
     return Atari(
         name=game.replace("_", " ").title(),
-        teaches="Nobody tells the agent the rules. It learns from what it sees, and from the score.",
+        teaches="Nobody tells the agent the rules. It learns from what it sees, and the score.",
         source="The Arcade Learning Environment",
         gamma=0.97,
         id=game,

@@ -44,7 +44,7 @@ def device_for(weights: int) -> torch.device:
 
 def duel(outputs: Outputs) -> Outputs:
     """Makes Q of advantages and of V, which is the last column (Wang et al., 2016)."""
-    return outputs[:, -1:] + outputs - outputs[:, :-1].mean(1)[:, None]
+    return outputs[:, -1:] + outputs - outputs[:, :-1].mean(1)[:, None]  # pyright: ignore
 
 
 class Network:
