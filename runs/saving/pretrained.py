@@ -5,6 +5,7 @@
 
 import json
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,7 @@ from .run_file import Saved, read_run
 PREFIX = "pretrained:"
 FOLDER = Path(agents.__file__).with_name("pretrained")
 GAMES_TO_EVALUATE = 30
+INVITATION = "This agent has been trained already. The timeline holds its younger selves."
 
 
 def is_pretrained(text: str) -> bool:
@@ -43,6 +45,7 @@ def pretrained(text: str) -> Saved:
     with safe_open(FOLDER / f"{name}.safetensors", "numpy") as file:
         record = json.loads(file.metadata()["record"])
         setup, stages = setup_of(SetupJson.model_validate(record["setup"]), ()), []
+        setup = replace(setup, world=replace(setup.world, teaches=INVITATION))
         for stage in record["stages"]:
             run, steps = AtariRun(setup), stage["steps"]
             network, weights = run.network, file.get_tensor(f"{steps}.weights")
