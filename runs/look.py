@@ -51,8 +51,7 @@ class Look:
 
     def fitting(self, setup: Setup) -> Self:
         """Without whatever makes no sense for this world and method."""
-        listed = not (setup.simulated and isinstance(setup.method, Neural))
-        fits = self.panel in (own_panel(setup), "table" if listed else None)
+        fits = self.panel in (own_panel(setup), "table" if setup.has_table else None)
         look = replace(self, panel=self.panel if fits else None)
         if isinstance(setup.method, Planner):  # its every number comes from the model
             layer = "values" if self.layer == "visits" else self.layer

@@ -1,7 +1,6 @@
 """A run that comes back to Python at every step, for a simulator or for a network."""
 
 import time
-from functools import cached_property
 from typing import Any
 
 from ..agents.compiled import undispatched
@@ -36,9 +35,8 @@ class StepwiseRun(LearnerRun):
         if self.simulator:
             self.simulator.go_to(facts["episode_seed"], facts["actions"])
 
-    @cached_property
-    def _parts(self) -> tuple[OutcomeTable, Tables, Settings]:
-        table, agent, settings = self._prepare()
+    def _prepare(self) -> tuple[OutcomeTable, Tables, Settings]:
+        table, agent, settings = super()._prepare()
         if self.simulator:  # a table of its own, in which to write the outcomes
             ahead, ends, paid = (
                 table.next_state.copy(),

@@ -104,8 +104,8 @@ class Timeline:
         nearest = min((kept.snapshot for kept in self._kept), key=lambda at: abs(at.steps - step))
         return nearest if abs(nearest.steps - step) < self.run.steps - step else None
 
-    def keep(self, earlier: Snapshot) -> None:
-        insort(self._kept, Kept(earlier, 0.0), key=lambda each: _order(each.snapshot))
+    def keep(self, snapshot: Snapshot, seconds: float = 0.0) -> None:
+        insort(self._kept, Kept(snapshot, seconds), key=lambda each: _order(each.snapshot))
 
     def catch_up(self, seconds: float) -> None:
         """The run has gone on by itself, for so long."""
@@ -248,8 +248,7 @@ class Timeline:
                 }
         place = bisect_right(self._kept, run.steps, key=lambda kept: kept.snapshot.steps)
         if self._seconds - self._kept[place - 1].seconds >= self._apart:
-            kept = Kept(take_snapshot(run), self._seconds)
-            insort(self._kept, kept, key=lambda each: _order(each.snapshot))
+            self.keep(take_snapshot(run), self._seconds)
             self._thin(BYTES_KEPT, FEWEST_SNAPSHOTS)
         if run.costly and self._apart > COSTLY_SECONDS_APART:
             since = self._seconds - (self._recent or self._kept)[-1].seconds

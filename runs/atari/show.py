@@ -1,6 +1,5 @@
 """The one game that people watch: played at its real speed, and never learned from."""
 
-import io
 import time
 from collections import deque
 from typing import TYPE_CHECKING, NamedTuple
@@ -8,12 +7,12 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
-from PIL import Image
 
 from ...agents.atari.frames import STACK, edited_reward
 from ...agents.compiled import interpreted
 from ...worlds.atari import Atari
 from ...worlds.emulator import FRAMES_A_STEP, Bytes, Console, Moment
+from ..pictures import png_of
 from .scoring import EPSILON
 
 if TYPE_CHECKING:
@@ -105,7 +104,7 @@ class Show:
         rewards = [standing.reward for _, standing, _ in past[1:]]
         rewards += [0.0 if self._midway else self._standing.reward] * bool(past)
         values = np.array([[*(value for *_, value in past), q.max()], [*rewards, 0.0]])
-        png = _png(self._console.colours)
+        png = png_of(self._console.colours)
         return Sight(png, self._standing, q, values, saliency, bool(past), self._last_score)
 
     def _think(self, agent: "NatureDQN", salient: bool = False) -> tuple[NDArray, NDArray | None]:
@@ -153,10 +152,4 @@ def opening_picture(game: Atari) -> bytes:
     console = Console(game.id, 0.0, np.random.default_rng(0))
     console.reset()
     console.run("noop", FRAMES_TO_OPEN)
-    return _png(console.look())
-
-
-def _png(colours: Bytes) -> bytes:
-    file = io.BytesIO()
-    Image.fromarray(colours).save(file, "png", compress_level=1)
-    return file.getvalue()
+    return png_of(console.look())

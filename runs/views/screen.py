@@ -17,6 +17,7 @@ from ...worlds.simulator import Simulator
 from ..deep.network_run import NetworkRun
 from ..learned import Learned
 from ..look import Look
+from ..pictures import png_of
 from ..run import Run
 from ..stepwise_run import StepwiseRun
 from .inside.networks import latest_samples
@@ -116,22 +117,16 @@ def _picture(run: Run, state: int, racing: bool) -> bytes:
         assert pixels
         lit = np.zeros(pixels.height * pixels.width, np.uint8)
         lit[pixels.lit[state][pixels.lit[state] != UNLIT]] = 255
-        return _png(lit.reshape(pixels.height, pixels.width))
+        return png_of(lit.reshape(pixels.height, pixels.width))
     camera = _cameras.setdefault(run, _Camera(Simulator(run.world.id, draws=True)))
     moment, began = (run.steps, run.simulator.seed), time.monotonic()
     if moment != camera.moment and not (racing and began < camera.due):
         camera.simulator.go_to(run.simulator.seed, run.simulator.actions)
         picture = camera.simulator.picture()
         first, camera.moment = camera.moment is None, moment
-        camera.png = b"" if picture is None else _png(picture)
+        camera.png = b"" if picture is None else png_of(picture)
         camera.due = began + (not first) * (time.monotonic() - began) / PICTURES_SHARE_OF_A_CORE
     return camera.png
-
-
-def _png(picture: np.ndarray) -> bytes:
-    file = io.BytesIO()
-    Image.fromarray(picture).save(file, "png", compress_level=1)
-    return file.getvalue()
 
 
 def _map(
