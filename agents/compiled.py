@@ -18,6 +18,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 _numba: Any = numba
 """Its private flags and its configuration have no types."""
 
+NO_KERNELS = "deep", "parallel"
+
 Records = Any
 """A NumPy record array. Compiled code reads and writes a record's fields as attributes."""
 
@@ -67,7 +69,7 @@ def interpreted(function: F) -> F:
 def cache_folder() -> Path:
     # numba misses a change to a kernel in another file, so the folder is named after all of them.
     agents = Path(__file__).parent
-    sources = [path for path in sorted(agents.rglob("*.py")) if path.parent.name != "deep"]
+    sources = [path for path in sorted(agents.rglob("*.py")) if path.parent.name not in NO_KERNELS]
     sources += [agents / "deep" / "agent.py", agents.parent / "worlds" / "table.py"]
     digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
     folder = user_cache_path("bellmap", appauthor=False) / "kernels" / digest[:16]

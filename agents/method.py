@@ -53,7 +53,8 @@ class Method:
     improves: bool = False
     """Whether it has phases, which evaluate and improve a policy in turn."""
     form: str = ""
-    """Tells apart the shapes that one method takes on worlds with no table."""
+    """Tells apart the shapes that one method takes: "", "simulated" or "atari", and then, after
+    a space, any preset other than the default."""
     samples: bool = False
     """Whether what it learns is a policy of chances, with its values only there to help."""
     schedules: Mapping[str, Schedule] = field(default_factory=dict)
@@ -94,6 +95,14 @@ class Neural(Learner):
     """Makes its arrays."""
     agent: str
     """Its module and its class, which are imported only when it first acts."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Parallel(Neural):
+    """One that learns from many environments at once."""
+
+    asynchronous: bool
+    """Whether each has a process of its own, so that no two runs come out the same."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -9,6 +9,7 @@ from .linear.linear_q import LINEAR_Q
 from .linear.linear_sarsa import LINEAR_SARSA
 from .linear.linear_td import LINEAR_TD
 from .method import Method
+from .parallel.methods import OTHER_PARALLEL_FORMS, PARALLEL
 from .planning.policy_evaluation import POLICY_EVALUATION
 from .planning.policy_iteration import POLICY_ITERATION
 from .planning.q_iteration import Q_ITERATION
@@ -54,9 +55,10 @@ METHODS: dict[str, Method] = {
         DQN,
         REINFORCE,
         ACTOR_CRITIC,
+        *PARALLEL,
     )
 }
-OTHER_FORMS = (*ON_SIMULATORS, *ON_ATARI)
+OTHER_FORMS = (*ON_SIMULATORS, *ON_ATARI, *OTHER_PARALLEL_FORMS)
 
 
 def find_method(name: str, form: str = "") -> Method:

@@ -33,7 +33,7 @@ def scheduled_setting(
         help=f"Falling, {symbol or name} goes from {start:g} to {end:g} over {steps:,} steps. "
         "Giving it a value makes it constant.",
         choices=("falling", "constant"),
-        default="falling",
+        default="falling" if end < start else "constant",
         folded=True,
         private=True,
     )
@@ -50,11 +50,17 @@ def scheduled_setting(
     return setting, choice
 
 
+def scheduled_rate(schedule: Schedule) -> tuple[Setting, Setting]:
+    help = "The optimiser's step size."
+    return scheduled_setting("alpha", "α", "learning rate", help, schedule, schedule.start)
+
+
 def scheduled_epsilon(schedule: Schedule) -> tuple[Setting, Setting]:
     return scheduled_setting("epsilon", "ε", EPSILON.label, EPSILON.help, schedule, 0.1)
 
 
 def scheduled_entropy(schedule: Schedule) -> tuple[Setting, Setting]:
     help = "Keeps the policy from settling too soon. On a table, its unit is the largest reward."
-    setting, choice = scheduled_setting("entropy", "", "entropy bonus", help, schedule, 0.001)
+    steady = schedule.end if schedule.start == schedule.end else 0.001
+    setting, choice = scheduled_setting("entropy", "", "entropy bonus", help, schedule, steady)
     return replace(setting, folded=True), choice

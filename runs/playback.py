@@ -72,8 +72,9 @@ class Playback:
         if self.speed is None:
             self._slicer.advance(player, Stretch(most_steps, until_settled=not player.in_the_past))
         else:
-            most = 1 + self.speed * MOST_SECONDS_OWED
-            self._steps_owed = min(self._steps_owed + elapsed * self.speed, most)
+            speed = self.speed * run.stride  # in each environment
+            most = 1 + speed * MOST_SECONDS_OWED
+            self._steps_owed = min(self._steps_owed + elapsed * speed, most)
             if self._steps_owed >= 1:
                 self._slicer.advance(
                     player,
@@ -83,7 +84,7 @@ class Playback:
                 )
             self._steps_owed -= run.steps - before
             if self._steps_owed < 1:
-                wait = max((1 - self._steps_owed) / self.speed, SHORTEST_REST)
+                wait = max((1 - self._steps_owed) / speed, SHORTEST_REST)
         self._measure(now, run.steps - before)
         return wait
 

@@ -76,6 +76,11 @@ class Run(ABC):
         """Whether more steps would change nothing."""
         return False
 
+    @property
+    def stride(self) -> int:
+        """The steps that are taken at once."""
+        return 1
+
     def advance(self, steps: int = ENDLESS, episodes: int = ENDLESS) -> None:
         self.cover(Stretch(steps, episodes))
 

@@ -10,7 +10,6 @@ import numpy as np
 
 from ..agents.atari.methods import GAMMAS, PRESET
 from ..agents.compiled import interpreted
-from ..agents.deep.methods import ON_SIMULATORS
 from ..agents.exact.solver import solve
 from ..agents.features import FEATURES
 from ..agents.linear.linear_td import OFF_POLICY
@@ -150,7 +149,9 @@ class Setup:
         dropped = {s.name for s in {*method.settings} ^ {*self.method.settings} if s.private}
         kept = {name: value for name, value in self.own.items() if name not in dropped}
         left = {
-            s: self.own[s.name] for s in self.method.settings if s.name in dropped & {*self.own}
+            s: self.own[s.name]
+            for s in self.method.settings
+            if s.name in dropped & {*self.own} and s.name != PRESET.name
         }
         displaced = {**self.displaced, **left}
         return replace(self, method=method, own=defaults | kept, displaced=displaced)
@@ -199,9 +200,10 @@ class Setup:
         return replace(self, own=own, world=self.world.seeded(own["seed"]))
 
     def _with_preset(self, preset: str) -> Self:
-        if preset == self.method.form:
+        if preset == self.values[PRESET.name]:
             return self
-        world = self.world.with_value("gamma", GAMMAS[preset])
+        atari = isinstance(self.world, Atari)
+        world = self.world.with_value("gamma", GAMMAS[preset]) if atari else self.world
         return replace(self, world=world, own={**self.own, PRESET.name: preset}).with_method(
             self.method
         )
@@ -217,21 +219,26 @@ class Setup:
 
 def form_of(name: str, world: World, own: Mapping[str, Any]) -> Method:
     """The method of this name, in the form that it takes on this world under these settings."""
-    if isinstance(world, Atari):
-        return find_method(name, own.get(PRESET.name, PRESET.default))
-    return find_method(name, "simulated" if isinstance(world, Simulated) else "")
+    where = "atari" if isinstance(world, Atari) else "simulated" * isinstance(world, Simulated)
+    preset = find_method(name, form := f"{where} {own.get(PRESET.name)}")
+    return preset if preset.form == form else find_method(name, where)
 
 
 def unfit(method: Method, world: World) -> str:
     """Why this method cannot run on this world, if it cannot."""
     if isinstance(world, Atari):
-        return "" if method.name == "dqn" else f"{method.name} cannot play Atari; choose dqn"
+        able = form_of(method.name, world, {}).form
+        return "" if able else f"{method.name} cannot play Atari; choose {_in_form('atari')}"
     if not isinstance(world, Simulated) or isinstance(form_of(method.name, world, {}), Neural):
         return ""
     if isinstance(method, Planner) or method.seeks == "policy":
         return f"{world.name} is a simulation with no table of outcomes, which {method.name} needs"
-    networks = ", ".join(each.name for each in ON_SIMULATORS)
+    networks = _in_form("simulated")
     return "" if world.axes else f"{world.name} has no bins for a table; choose from {networks}"
+
+
+def _in_form(form: str) -> str:
+    return ", ".join(each.name for each in OTHER_FORMS if each.form == form)
 
 
 def fitting(method: Method, world: World) -> Method:

@@ -10,7 +10,7 @@ from ..agents.atari.additions import compile_kernels
 from ..agents.compiled import cache_folder, is_compiled
 from ..agents.exact.solver import solve
 from ..agents.gradients.ladder import compile_ladder
-from ..agents.method import Method, Neural, Planner
+from ..agents.method import Method, Neural, Parallel, Planner
 from ..agents.registry import METHODS
 from ..agents.tabular.exploration import weigh_all_actions
 from ..worlds.atari import Atari
@@ -18,9 +18,10 @@ from ..worlds.catalog import catalog_world
 from .atari.atari_run import AtariRun
 from .atari.live_run import LiveAtariRun
 from .deep.network_run import NetworkRun
-from .deep.remote_run import RemoteRun
+from .deep.remote_run import RemoteParallelRun, RemoteRun
 from .deep.worker import WORKER, warm_up
 from .learner_run import LearnerRun
+from .parallel.parallel_run import ParallelRun
 from .planner_run import PlannerRun
 from .run import Run
 from .setup import Setup
@@ -40,6 +41,8 @@ def blank_run(setup: Setup) -> Run:
         return PlannerRun(setup)
     if isinstance(setup.world, Atari):
         return LiveAtariRun(setup) if WORKER.wanted else AtariRun(setup)
+    if isinstance(setup.method, Parallel):
+        return RemoteParallelRun(setup) if WORKER.wanted else ParallelRun(setup)
     if isinstance(setup.method, Neural):
         return RemoteRun(setup) if WORKER.wanted else NetworkRun(setup)
     return StepwiseRun(setup) if setup.simulated else LearnerRun(setup)
@@ -90,7 +93,7 @@ def fill_cache() -> None:
 
 
 def _compile_for_the_page(method: Method) -> None:
-    _trial(method).advance(0)
+    _trial(METHODS["dqn"] if isinstance(method, Parallel) else method).advance(0)
     compile_solver()
     if method.samples:
         compile_ladder()

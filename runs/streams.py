@@ -14,8 +14,8 @@ class Streams(NamedTuple):
     world: Generator
 
 
-def seeded_streams(seed: int) -> Streams:
-    return Streams._make(map(Stream, _sources(seed)))
+def seeded_streams(seed: int, *branch: int) -> Streams:
+    return Streams._make(map(Stream, _sources(seed, *branch)))
 
 
 def reseed(streams: Streams, seed: int) -> None:
@@ -23,5 +23,5 @@ def reseed(streams: Streams, seed: int) -> None:
         stream.bit_generator.state = source.state
 
 
-def _sources(seed: int) -> list[SFC64]:
-    return [SFC64(SeedSequence(seed, spawn_key=[n])) for n in (0, 1)]
+def _sources(seed: int, *branch: int) -> list[SFC64]:
+    return [SFC64(SeedSequence(seed, spawn_key=[n, *branch])) for n in (0, 1)]

@@ -56,17 +56,17 @@ class Transport:
         self.pause()
         if lane.run.waits:  # one step can hold a whole regression, which must stall nobody
             here = goal if goal and goal.episodes == ENDLESS else lane.run  # as after a slow Back
-            timeline.seek(here.steps + 1)
+            timeline.seek(here.steps + lane.run.stride)
             self._rewinding = False
         else:
             with lane.withholding(self._session.look.hide_results):
-                timeline.cover(Stretch(1))
+                timeline.cover(Stretch(lane.run.stride))
         self._travel(SECONDS_WITHOUT_A_FRAME)
 
     def back(self) -> None:
         timeline = self._session.current.timeline
         here = timeline.goal.steps if timeline.goal else timeline.run.steps
-        self.seek(here - 1)
+        self.seek(here - timeline.run.stride)
 
     def finish(self, unit: Unit) -> None:
         self.playback.finish(unit if self._session.run.setup.method.improves else "episodes")
@@ -129,11 +129,11 @@ class Transport:
         return twin
 
     def _follow(self, run: LiveAtariRun) -> float:
-        session, playback, before = self._session, self.playback, run.network.seconds[0]
+        session, playback, before = self._session, self.playback, run.clock.seconds[0]
         if report := run.collect():
             self.reports += 1
             if report.state:
-                session.current.timeline.catch_up(run.network.seconds[0] - before)
+                session.current.timeline.catch_up(run.clock.seconds[0] - before)
         playback.rate = run.rate * playback.playing
         return run.ask(playback.playing, self.watched, session.look.saliency, session.wake)
 

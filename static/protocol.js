@@ -76,7 +76,8 @@
  * @typedef {{measure: string, bars: Bar[], map: ValueMap | null, shape: number}} Readout
  *
  * @typedef {{action: string, sum: string, q: string, error: string}} Mistake
- * @typedef {{side: number, q: number[], action: number | null, steps: number, score: number,
+ * @typedef {{rows: number, columns: number, q: number[], action: number | null,
+ *   steps: number, score: number,
  *   rewards: number, lives: number, last_score: number | null, can_rewind: boolean,
  *   by_hand: boolean, younger: number | null, seconds: number, buffered: number, games: number,
  *   wiring: string, mistakes: Mistake[], differences: string[]}} Game

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import torch
 from pytest import approx
 
 import bellmap
@@ -21,6 +22,7 @@ from bellmap.worlds.emulator import Console, games
 from bellmap.worlds.errors import InputError
 
 PLAIN = Payoff(1.0, 1.0, 0.0, 0.0, False)
+SIZE = 42, 40
 SMALL = {"warm_up": 256, "buffer": 1_000, "batch": 8}
 
 
@@ -47,7 +49,8 @@ def filled(gains, ended=(), cut=(), lost=(), capacity=0):
     replay = new_frames(capacity, np.zeros((1, 1), np.uint8))
     for t, gain in enumerate(gains):
         flags = (np.array([t in times]) for times in (lost, ended, cut))
-        replay.add(Played(np.zeros(1), np.array([gain]), *flags, np.array([[t + 1]], np.uint8)))
+        frame = np.array([[t + 1]], np.uint8)
+        replay.add(Played(np.zeros(1), np.array([gain]), *flags, frame, frame))
     return replay
 
 
@@ -63,7 +66,7 @@ def test_every_game_starts_and_steps():
         console = Console(game, 0.25, rng())
         console.reset()
         console.run("fire", 4)
-        assert console.observe(42).shape == (42 * 42,) and console.look().ndim == 3
+        assert console.observe(SIZE).shape == (42 * 40,) and console.look().ndim == 3
 
 
 @pytest.mark.parametrize("typed", ["SpaceInvaders", "space-invaders", "ALE/SpaceInvaders-v5"])
@@ -86,21 +89,21 @@ def test_a_mistake_is_named(refusal, line, cause):
 
 
 def test_an_action_lasts_four_frames():
-    arcade = Arcade(world("pong"), 1, 42, rng())
+    arcade = Arcade(world("pong"), 1, SIZE, rng())
     env = arcade._consoles._env
     before, after = (env.step(np.zeros(1, np.int64))[4]["frame_number"][0] for _ in range(2))
     assert after - before == 4
 
 
 def test_the_game_on_show_is_seen_as_those_in_training_are():
-    console, arcade = Console("breakout", 0, rng()), Arcade(world("breakout"), 1, 42, rng())
+    console, arcade = Console("breakout", 0, rng()), Arcade(world("breakout"), 1, SIZE, rng())
     console.reset()
-    assert np.abs(console.observe(42).astype(int) - arcade.frames[0]).max() <= 1
+    assert np.abs(console.observe(SIZE).astype(int) - arcade.frames[0]).max() <= 1
 
 
-@pytest.mark.parametrize("side", [42, 0])
-def test_a_score_is_raw_and_of_the_whole_game(side):
-    arcade, draws, steps = Arcade(world("space_invaders"), 1, side, rng()), rng(), []
+@pytest.mark.parametrize("size", [SIZE, None])
+def test_a_score_is_raw_and_of_the_whole_game(size):
+    arcade, draws, steps = Arcade(world("space_invaders"), 1, size, rng()), rng(), []
     while not arcade.finished:
         steps.append(step(arcade, draws.integers(6)))
     [game] = arcade.finished
@@ -110,17 +113,45 @@ def test_a_score_is_raw_and_of_the_whole_game(side):
     assert sum(played.lost_life[0] for played in steps) == 3
 
 
-@pytest.mark.parametrize("side", [42, 0])
-def test_an_agent_that_never_serves_still_finishes_breakout(side):
-    arcade = Arcade(world("breakout"), 1, side, rng())
+@pytest.mark.parametrize("size", [SIZE, None])
+def test_an_agent_that_never_serves_still_finishes_breakout(size):
+    arcade = Arcade(world("breakout"), 1, size, rng())
     assert any(step(arcade).ended[0] for _ in range(1_000))
 
 
-@pytest.mark.parametrize("side", [42, 0])
-def test_a_step_limit_is_a_cut_and_no_end(side):
-    arcade = Arcade(world("pong", max_steps=20), 1, side, rng())
+@pytest.mark.parametrize("size", [SIZE, None])
+def test_a_step_limit_is_a_cut_and_no_end(size):
+    arcade = Arcade(world("pong", max_steps=20), 1, size, rng())
     last = next(played for played in iter(lambda: step(arcade), None) if arcade.finished)
     assert (last.cut[0], last.ended[0], last.lost_life[0]) == (True, False, False)
+
+
+@pytest.mark.parametrize("size", [SIZE, None])
+def test_a_game_that_is_cut_gives_its_own_last_frame(size):
+    cut, whole = (Arcade(world("pong", max_steps=n), 1, size, rng()) for n in (40, 400))
+    while not cut.finished:
+        last, same = step(cut), step(whole)
+    # The emulator may cut a game in the middle of an action's four frames.
+    own, following = ((each != same.frames).sum() for each in (last.last_frames, last.frames))
+    assert own < following / 2
+
+
+@pytest.mark.parametrize("game", ["pong", "space_invaders"])
+def test_convolving_the_spots_alone_gives_the_same_outputs_and_gradients(game):
+    run = new_run(game)
+    run.advance(400)
+    agent, stacks = run.training.agent, run.replay.stacks(np.arange(200, 400, 9))
+    inputs, network = agent.inputs, agent.online
+    dense = inputs.dense(stacks)
+    frames = stacks.astype(np.float32)
+    assert np.array_equal(32 * dense[..., 0], frames[:, 0] - run.network.background)
+    assert np.array_equal(32 * dense[..., 1:], -np.diff(frames, axis=1).swapaxes(1, 2))
+    assert 0 < np.count_nonzero(dense) < dense.size / 4
+    found = []
+    for seen in inputs.encode(stacks), inputs.arranged(dense):
+        features = network.hidden(seen)
+        found.append([features, *torch.autograd.grad(features[:, :9].sum(), network._views[:2])])
+    torch.testing.assert_close(*found, atol=1e-3, rtol=1e-3)
 
 
 def test_a_stack_holds_only_frames_of_its_own_game():
@@ -167,11 +198,11 @@ def test_the_papers_target_by_hand():
     run = new_run(preset="nature", gamma=0.5, step_bonus=0.25, freeze_updates=3)
     run.advance(272)
     replay, (place, _, _, reward, discount, bootstrap) = (
-        run.training[1],
+        run.replay,
         run.network.lessons.samples[0].item(),
     )
-    with run.thinking() as agent:
-        frozen = agent.q(agent.steady, replay.stacks(np.array([place + replay.games])))
+    agent = run.training.agent
+    frozen = agent.q(agent.steady, replay.stacks(np.array([place + replay.games])))
     assert (reward, discount) == (replay.at(np.array(place))["gain"] + 0.25, 0.5)
     assert bootstrap == approx(frozen.max(), abs=1e-6) and bootstrap != 0
     assert not np.array_equal(run.network.steady, run.network.weights.online)
@@ -181,6 +212,13 @@ def test_a_preset_brings_its_own_defaults_and_keeps_what_is_given():
     changes = [SetValue("batch", 8), SetValue("preset", "nature")]
     values = Setup.of(atari_world("pong"), METHODS["dqn"], changes).values
     assert [values[name] for name in ("gamma", "buffer", "batch")] == [0.99, 1_000_000, 8]
+
+
+def test_a_preset_can_be_left_and_come_back_to():
+    setup = first = Setup.of(atari_world("pong"), METHODS["dqn"])
+    for preset in "nature", "fast":
+        setup = setup.edited(SetValue("preset", preset))
+    assert (setup.method, setup.values) == (first.method, first.values)
 
 
 def test_a_buffer_that_would_not_fit_is_refused(monkeypatch):
@@ -205,7 +243,7 @@ def test_training_does_not_depend_on_its_chunks_and_a_file_keeps_it(settings):
 
 def test_the_game_on_show_rewinds_exactly_even_with_sticky_actions():
     run = new_run(sticky=0.5)
-    show, actions = Show(run.game, 42, rng()), rng().integers(6, size=60).tolist()
+    show, actions = Show(run.game, SIZE, rng()), rng().integers(6, size=60).tolist()
 
     def play(some):
         for action in some:
@@ -213,7 +251,8 @@ def test_the_game_on_show_rewinds_exactly_even_with_sticky_actions():
         sight = show.sight(agent, salient=True)
         return sight.png, sight.standing
 
-    with run.thinking() as agent:
+    with run.thinking():
+        agent = run.player()
         midway, end = play(actions[:30]), play(actions[30:])
         for _ in range(30):
             show.back()

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 Bytes = NDArray[np.uint8]
+Size = tuple[int, int]
+"""Rows and columns."""
 
 ALL_ACTIONS = (
     *("noop", "fire", "up", "right", "left", "down"),
@@ -99,13 +101,13 @@ class Console:
         self.colours = self._ale.getScreenRGB()
         return self.colours
 
-    def observe(self, side: int) -> Bytes:
-        """The memory or, given a side, a small grey square: one row of bytes either way."""
-        if not side:
+    def observe(self, size: Size | None) -> Bytes:
+        """The memory or, given a size, a small grey picture: one row of bytes either way."""
+        if not size:
             return self._ale.getRAM()
         # Games draw some things on every other frame, so take the brighter of the last two.
         grey = self._screens.max(0).astype(np.float32)
-        down, across = (_averaging(length, side) for length in grey.shape)
+        down, across = map(_averaging, grey.shape, size)
         # Sparse, since a dense product would leave a BLAS thread spinning on training's core.
         return np.rint((across @ (down @ grey).T).T).astype(np.uint8).ravel()
 

@@ -7,9 +7,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from ...worlds.atari import Payoff
-from ...worlds.emulator import Bytes
 from ..compiled import entry_point, kernel
-from ..deep.layout import Singles
 from ..stream import Stream
 from .frames import (
     STACK,
@@ -22,25 +20,10 @@ from .frames import (
     scale_frames,
     usable,
 )
+from .spots import Spots, convolve, convolve_back, find_spots
 
 HORIZON, STEPS_BEFORE_USE = 16, 4
 HIGHEST_PRIORITY = 1.25
-
-
-@entry_point
-def show_motion(stacks: Bytes, background: Singles, inputs: Singles) -> None:
-    """What is unusual in the newest frame, and what changed between each frame and the next."""
-    scale = np.float32(1 / 32)
-    for n in range(len(stacks)):
-        now, last, before, oldest = stacks[n, 0], stacks[n, 1], stacks[n, 2], stacks[n, 3]
-        for pixel in range(len(now)):
-            a, b = np.float32(now[pixel]), np.float32(last[pixel])
-            c, d = np.float32(before[pixel]), np.float32(oldest[pixel])
-            inputs[n, pixel, 0], inputs[n, pixel, 1] = (
-                (a - background[pixel]) * scale,
-                (a - b) * scale,
-            )
-            inputs[n, pixel, 2], inputs[n, pixel, 3] = (b - c) * scale, (c - d) * scale
 
 
 @kernel
@@ -110,7 +93,10 @@ def compile_kernels() -> None:
     places, numbers = np.zeros(0, np.int64), np.zeros(0)
     stacks, inputs = replay.stacks(places), np.zeros((0, 1, STACK), np.float32)
     scale_frames(stacks, inputs)
-    show_motion(stacks, np.zeros(1, np.float32), inputs)
+    spots = Spots(np.zeros((0, 3), np.int32), np.zeros((0, STACK), np.float32))
+    find_spots(stacks, replay.frames[0], 1, spots)
+    for either_way in convolve, convolve_back:
+        either_way(spots, inputs[None], 1, inputs[None])
     sample_evenly(replay, numbers, places)
     sample_by_priority(replay, Stream(np.random.SFC64(0)), places)
     rewards_of(replay.slots[:0], payoff, numbers)

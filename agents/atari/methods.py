@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from ...worlds.settings import Setting
 from ..deep.methods import BATCH, BUFFER, DQN, UPDATE_EVERY, WARM_UP
-from ..method import Neural
-from ..schedules import Schedule, scheduled_epsilon, scheduled_setting
+from ..method import Neural, one_step
+from ..schedules import Schedule, scheduled_epsilon, scheduled_rate
 from ..tabular.traces import LAMBDA
 from .parts import new_atari_parts
 
@@ -27,6 +27,14 @@ GAP = Setting(
     default=0.5,
     folded=True,
 )
+GAMES = replace(
+    WARM_UP,
+    name="games",
+    label="games at once",
+    help="How many consoles it trains on.",
+    high=64,
+    live=False,
+)
 FREEZE_UPDATES = replace(
     WARM_UP,
     name="freeze_updates",
@@ -34,7 +42,11 @@ FREEZE_UPDATES = replace(
     help="The gradient steps between copies to the target network.",
     default=10_000,
 )
-GAMMAS = {"fast": 0.97, "nature": 0.99}
+GAMMAS = {"fast": 0.97, "nature": 0.99, "paper": 0.99}
+FORMULAS = {
+    "nature": "{entry|y(s,a)} ← " + one_step("max Q⁻(s′,·)"),
+    "fast": "{entry|y(s,a)} ← {reward|Gλ} − {gamma|κ} × {bootstrap|(max Q(s,·) − Q(s,a))}",
+}
 DIFFERENCES = (
     "Frames are 42×42, not 84×84. The input is the newest one less the mean frame, and the three "
     "changes between the last four.",
@@ -53,17 +65,15 @@ def _preset(
 ) -> Neural:
     shared = (
         replace(BUFFER, help="How many frames are kept.", low=1_000, high=10**7),
-        *(BATCH, UPDATE_EVERY, replace(WARM_UP, low=256)),
-    )
-    alpha, choice = scheduled_setting(
-        "alpha", "α", "learning rate", "The optimiser's step size.", rate, rate.start
+        *(GAMES, BATCH, UPDATE_EVERY, replace(WARM_UP, low=256)),
     )
     return replace(
         DQN,
-        form=name,
+        form=f"atari {name}".removesuffix(" fast"),
+        formula=FORMULAS[name],
         settings=(
             replace(PRESET, default=name),
-            *(alpha, replace(choice, default="falling" if rate.end < rate.start else "constant")),
+            *scheduled_rate(rate),
             *scheduled_epsilon(exploring),
             *own,
             *(replace(each, default=sizes[each.name], private=True) for each in shared),
@@ -85,6 +95,7 @@ ON_ATARI = (
         ),
         GAP,
         buffer=50_000,
+        games=16,
         batch=64,
         update_every=16,
         warm_up=3_200,
@@ -96,6 +107,7 @@ ON_ATARI = (
         Schedule(1.0, 0.1, 1_000_000),
         FREEZE_UPDATES,
         buffer=1_000_000,
+        games=4,
         batch=32,
         update_every=4,
         warm_up=50_000,

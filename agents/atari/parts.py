@@ -1,57 +1,91 @@
 """What an Atari agent has learned, as NumPy arrays. Its buffer is too large to be among them."""
 
+import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
-from numpy.typing import NDArray
 
 from ...worlds.atari import Atari
-from ...worlds.emulator import RAM_BYTES
-from ..deep.layout import NATURE, Layer, Singles, Weights, convolved, new_weights
+from ...worlds.emulator import RAM_BYTES, Bytes, Size
+from ..deep.layout import NATURE, Convolution, Layer, Singles, Weights, convolved, new_weights
 from ..deep.parts import Lessons, new_lessons
+from ..method import Method
 from .frames import STACK
 
-QUICK = (16, 6, 3), (32, 3, 2)
+
+class Sketch(NamedTuple):
+    """A recipe's frames and network."""
+
+    size: Size
+    convolutions: tuple[Convolution, ...]
+    width: int
+
+
+SKETCHES = {
+    # 210×160 shrinks by whole numbers to 42×40, which saves a tenth of the emulator's time.
+    "fast": Sketch((42, 40), ((16, 6, 4, 3), (32, 3, 3, 2)), 128),
+    "nature": Sketch((84, 84), NATURE, 512),
+    "paper": Sketch((84, 84), ((16, 8, 8, 4), (32, 4, 4, 2)), 256),  # Mnih et al., 2013
+}
 
 
 class Design(NamedTuple):
-    """A preset's shape."""
+    """The shape of an agent on a game."""
 
-    side: int
-    """Of a frame; 0 where the agent sees memory."""
-    games: int
-    """How many are played at once."""
+    size: Size | None
+    """Of a frame; None where the agent sees memory."""
+    actions: int
     layers: list[Layer]
+    """They end in an output for each action, and one more for V."""
+    sees_motion: bool
+    """Whether its input is the fast recipe's."""
+    samples: bool
+    """Whether the actions' outputs are a policy's preferences, and not Q."""
+    averages: bool
+    """Whether it is played by `steady`."""
 
     @property
     def frame_bytes(self) -> int:
-        return self.side**2 or RAM_BYTES
+        return math.prod(self.size) if self.size else RAM_BYTES
 
 
 class AtariParts(NamedTuple):
     weights: Weights
     steady: Singles
-    """A slower copy of the weights: the paper's target network, or the fast recipe's average."""
-    background: Singles
-    """The mean frame of the warm-up."""
+    """A slower copy of the weights: a target network, or the fast recipe's average."""
+    background: Bytes
+    """How the screen usually looks."""
     lessons: Lessons
-    seconds: NDArray[np.float64]
-    """One number: how long it has trained."""
 
 
-def design_of(world: Atari, settings: Mapping[str, Any]) -> Design:
-    fast, pixels = settings["preset"] == "fast", world.observation == "pixels"
-    side, games, convolutions, width = (42, 16, QUICK, 128) if fast else (84, 4, NATURE, 512)
-    layers, inputs = [Layer((256, STACK * RAM_BYTES))], 256
-    if pixels:
-        layers, inputs = convolved((STACK, side, side), convolutions)
-    layers += [Layer((width, inputs), normalised=fast), Layer((len(world.actions) + 1, width))]
-    return Design(side * pixels, games, layers)
+def design_of(world: Atari, method: Method, settings: Mapping[str, Any]) -> Design:
+    preset, actions = settings.get("preset", "fast"), len(world.actions)
+    (size, convolutions, width), fast = SKETCHES[preset], preset == "fast"
+    layers, inputs = convolved((STACK, *size), convolutions)
+    if world.observation == "ram":
+        size, layers, inputs = None, [Layer((256, STACK * RAM_BYTES))], 256
+    mixing = joystick_head(world.actions, dueling=not method.samples) if fast else None
+    outputs = actions + 1 if mixing is None else len(mixing)
+    layers += [Layer((width, inputs), normalised=fast), Layer((outputs, width), mixing=mixing)]
+    return Design(size, actions, layers, fast, method.samples, fast and method.name == "dqn")
+
+
+def joystick_head(actions: tuple[str, ...], dueling: bool) -> Singles:
+    """Makes an output for each action, and V, of one for each action, and V."""
+    mixing = np.eye(len(actions) + 1, dtype=np.float32)
+    if dueling:  # Q = V + A − mean A (Wang et al., 2016)
+        mixing[:, :-1] -= mixing[:, :-1].mean(1, keepdims=True)
+        mixing[-1] = 1
+    return mixing
+
+
+def playing_weights(parts: AtariParts, design: Design) -> Singles:
+    return parts.steady if design.averages else parts.weights.online
 
 
 def new_atari_parts(design: Design, rng: Generator) -> AtariParts:
     weights = new_weights(design.layers, rng)
-    background = np.zeros(design.frame_bytes, np.float32)
-    return AtariParts(weights, weights.online.copy(), background, new_lessons(), np.zeros(1))
+    background = np.zeros(design.frame_bytes, np.uint8)
+    return AtariParts(weights, weights.online.copy(), background, new_lessons())

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...worlds.errors import InputError
-from ...worlds.simulated import Simulated
+from ...worlds.simulated import STEP_LIMIT, Simulated
 from ...worlds.world import World
 from ..features import features_of
 from .layout import Singles
@@ -21,6 +21,8 @@ MOST_PIXEL_ENTRIES = 400**2
 
 class StateInputs:
     """On a world with a table, an observation is a state's number, which has features."""
+
+    longest_replay = 0
 
     def __init__(self, world: World, settings: Mapping[str, Any]) -> None:
         kind, self._table = settings["features"], world.table
@@ -58,6 +60,9 @@ class StateInputs:
 
 class SensorInputs:
     """A simulator's observations, scaled to about ±1."""
+
+    longest_replay = int(STEP_LIMIT.high)
+    """The actions that it may take to bring a simulator back to a moment."""
 
     def __init__(self, world: Simulated) -> None:
         self.example, self._middle, self._reach = world.sensors

@@ -9,9 +9,12 @@ from numpy.typing import NDArray
 
 Singles = NDArray[np.float32]
 
-NATURE = (32, 8, 4), (64, 4, 2), (64, 3, 1)
-"""Channels, kernel and stride of the convolutions of Mnih et al., 2015."""
-SMALL = ((8, 3, 1),)
+Convolution = tuple[int, int, int, int]
+"""Its filters, their height and width, and its stride."""
+
+NATURE = (32, 8, 8, 4), (64, 4, 4, 2), (64, 3, 3, 1)
+"""Those of Mnih et al., 2015."""
+SMALL = ((8, 3, 3, 1),)
 SMALLEST_SIDE_FOR_NATURE = 36
 
 
@@ -21,6 +24,8 @@ class Layer(NamedTuple):
     stride: int = 0
     """Only a convolution has one."""
     normalised: bool = False
+    mixing: Singles | None = None
+    """Only a last layer has one: a fixed matrix that makes the outputs of its units."""
 
 
 class Weights(NamedTuple):
@@ -43,12 +48,12 @@ def layers_for(inputs: tuple[int, ...], width: int, outputs: int) -> list[Layer]
 
 
 def convolved(
-    picture: tuple[int, ...], convolutions: tuple[tuple[int, int, int], ...]
+    picture: tuple[int, ...], convolutions: tuple[Convolution, ...]
 ) -> tuple[list[Layer], int]:
     """The layers, and how many numbers come out of them."""
     (channels, *sides), layers = picture, []
-    for made, kernel, stride in convolutions:
-        window = [min(kernel, side) for side in sides]
+    for made, *kernel, stride in convolutions:
+        window = list(map(min, kernel, sides))
         layers.append(Layer((made, *window, channels), stride))
         channels = made
         sides = [(side - n) // stride + 1 for side, n in zip(sides, window, strict=True)]

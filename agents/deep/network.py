@@ -1,9 +1,9 @@
 """A network in torch, whose weights are views of one flat array."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 import torch
@@ -13,6 +13,7 @@ from torch.nn.functional import conv2d, layer_norm
 
 from ..adam import MEMORY, MOMENTUM, adam_step, warmed
 from ..compiled import interpreted
+from ..rmsprop import DECAY, FLOOR, centred_rmsprop_step
 from .layout import Layer, Singles, Weights
 
 Outputs = TypeVar("Outputs", Tensor, NDArray)
@@ -47,9 +48,18 @@ def duel(outputs: Outputs) -> Outputs:
     return outputs[:, -1:] + outputs - outputs[:, :-1].mean(1)[:, None]  # pyright: ignore
 
 
+class Sparse(Protocol):
+    """Pictures that work out their own convolution, with the channels last."""
+
+    def convolve(self, weight: Tensor, bias: Tensor, stride: int) -> Tensor: ...
+
+
 class Network:
+    anywhere = True
+    """False for one whose weights are shared with other processes, and so must stay put."""
+
     def __init__(self, layers: list[Layer], weights: Singles) -> None:
-        self.device, self._layers = device_for(len(weights)), layers
+        self.device, self._layers = device_for(len(weights) * self.anywhere), layers
         self._homes: list[tuple[Singles, Tensor]] = []
         self.flat = self._adopt(weights)
         self._views = self._split(self.flat)
@@ -57,29 +67,34 @@ class Network:
             layer.stride or layer.normalised for layer in layers
         )
         self._arrays = [view.numpy() for view in self._views] if plain else []
-        self._largest = max(math.prod(layer.shape) for layer in layers)
+        largest = max(math.prod(layer.shape) for layer in layers)
+        self._most_by_hand = FEW_PRODUCTS // largest if plain else -1
+        self._mixing = None if (mixing := layers[-1].mixing) is None else self.tensor(mixing)
 
-    def __call__(self, inputs: Singles | Tensor) -> Tensor:
+    def __call__(self, inputs: Singles | Tensor | Sparse) -> Tensor:
         weight, bias = self._views[-2:]
-        return torch.addmm(bias, self.hidden(inputs), weight)
+        units = torch.addmm(bias, self.hidden(inputs), weight)
+        return units if self._mixing is None else units @ self._mixing
 
-    def hidden(self, inputs: Singles | Tensor) -> Tensor:
+    def hidden(self, inputs: Singles | Tensor | Sparse) -> Tensor:
         """What the last layer sees: the features that the network has made for itself."""
-        x = inputs if isinstance(inputs, Tensor) else self.tensor(inputs)
-        for n, (_, stride, normalised) in enumerate(self._layers[:-1]):
+        x: Any = self.tensor(inputs) if isinstance(inputs, np.ndarray) else inputs
+        for n, (_, stride, normalised, _) in enumerate(self._layers[:-1]):
             weight, bias = self._views[2 * n : 2 * n + 2]
+            if not isinstance(x, Tensor):
+                x = x.convolve(weight, bias, stride).relu_().permute(0, 3, 1, 2)
+                continue
             if stride:  # channels lie last in memory, which makes small convolutions far quicker
                 x = conv2d(x, weight.permute(0, 3, 1, 2), bias, stride)
             else:
-                x = torch.addmm(
-                    bias, x.permute(0, 2, 3, 1).flatten(1) if x.ndim == 4 else x, weight
-                )
+                x = x.permute(0, 2, 3, 1).flatten(1) if x.ndim == 4 else x
+                x = torch.addmm(bias, x, weight)
             x = (layer_norm(x, x.shape[1:]) if normalised else x).relu_()
         return x
 
-    def predict(self, inputs: Singles) -> Singles:
+    def predict(self, inputs: Singles | Sparse) -> Singles:
         """The outputs, with no gradient. A few sums take less time than calling torch does."""
-        if self._arrays and len(inputs) * self._largest <= FEW_PRODUCTS:
+        if isinstance(inputs, np.ndarray) and len(inputs) <= self._most_by_hand:
             *hidden, (weight, bias) = zip(self._arrays[::2], self._arrays[1::2], strict=True)
             for inner, offset in hidden:
                 inputs = np.maximum(inputs @ inner + offset, 0)
@@ -95,17 +110,19 @@ class Network:
         for array, tensor in self._homes if self.device.type != "cpu" else ():
             array[:] = tensor.cpu().numpy()
 
+    def catch_up(self) -> None:
+        """The other way: with what something else has written to its arrays."""
+        for array, tensor in self._homes if self.device.type != "cpu" else ():
+            tensor.copy_(torch.from_numpy(array))
+
     def _adopt(self, array: Singles) -> Tensor:
         self._homes.append((array, self.tensor(array)))
         return self._homes[-1][1]
 
     def _split(self, flat: Tensor) -> list[Tensor]:
         shapes = []
-        for (
-            shape,
-            stride,
-            _,
-        ) in self._layers:  # a matrix lies as inputs × outputs, ready to multiply
+        for shape, stride, *_ in self._layers:
+            # A matrix lies as inputs × outputs, ready to multiply.
             shapes += [shape if stride else shape[::-1], shape[:1]]
         parts = flat.split([math.prod(shape) for shape in shapes])
         return [part.view(shape) for part, shape in zip(parts, shapes, strict=True)]
@@ -120,37 +137,43 @@ class TrainedNetwork(Network):
         self._weights = weights
         self._views = [view.detach().requires_grad_() for view in self._views]
 
-    def descend(self, outputs: Tensor, slopes: NDArray, rate: float) -> None:
+    def descend(
+        self, outputs: Tensor, slopes: NDArray, rate: float, longest: float = math.inf
+    ) -> None:
         """One step down a loss, given its slope in each of these outputs."""
         if not np.abs(slopes).max() < STEEPEST:
             raise OverflowError
         along = self.tensor(slopes.astype(np.float32, copy=False))
         gradients = torch.autograd.grad(outputs, self._views, along)
-        self._optimise(gradients, rate)
+        gradient = torch.cat([each.flatten() for each in gradients])
+        if longest < math.inf and (length := float(gradient.dot(gradient)) ** 0.5) > longest:
+            gradient *= longest / length
+        self._optimise(gradient, rate)
 
-    def _optimise(self, gradients: Sequence[Tensor], rate: float) -> None:
+    def _optimise(self, gradient: Tensor, rate: float) -> None:
         """At these sizes, torch.optim's upkeep takes far longer than its sums."""
         online, mean, square, updates = self._weights
         updates += 1
         rate = -interpreted(warmed)(rate, int(updates[0]))
         if self.device.type == "cpu":
-            gradient = np.concatenate([each.numpy() for each in gradients], axis=None)
-            return adam_step(online, gradient, mean, square, rate, self.epsilon)
-        gradient = torch.cat([each.flatten() for each in gradients])
+            return adam_step(online, gradient.numpy(), mean, square, rate, self.epsilon)
         self._mean.lerp_(gradient, 1 - MOMENTUM)
         self._square.lerp_(gradient.square_(), 1 - MEMORY)
         self.flat.addcdiv_(self._mean, self._square.sqrt().add_(self.epsilon), value=rate)
 
 
+class SteadyAdam(TrainedNetwork):
+    epsilon = 1e-5
+
+
 class RmsPropNetwork(TrainedNetwork):
     """With the optimiser of the 2015 paper. torch's RMSprop adds ε outside the root instead."""
 
-    def _optimise(self, gradients: Sequence[Tensor], rate: float) -> None:
+    def _optimise(self, gradient: Tensor, rate: float) -> None:
         self._weights.updates[0] += 1
-        parts = (self._split(each) for each in (self.flat, self._mean, self._square))
-        for gradient, weight, mean, square in zip(gradients, *parts, strict=True):
-            mean.lerp_(gradient, 0.05)
-            square.mul_(0.95).addcmul_(gradient, gradient, value=0.05)
-            # The paper's ε of 0.01 is for a sum over 32 samples, and this gradient is their mean.
-            spread = torch.addcmul(square, mean, mean, value=-1).add_(0.01 / 32**2).sqrt_()
-            weight.addcdiv_(gradient, spread, value=-rate)
+        if self.device.type == "cpu":
+            return centred_rmsprop_step(*self._weights[:3], gradient.numpy(), rate)
+        mean, square = self._mean.lerp_(gradient, 1 - DECAY), self._square
+        square.mul_(DECAY).addcmul_(gradient, gradient, value=1 - DECAY)
+        spread = torch.addcmul(square, mean, mean, value=-1).add_(FLOOR).sqrt_()
+        self.flat.addcdiv_(gradient, spread, value=-rate)

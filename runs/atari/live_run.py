@@ -66,7 +66,7 @@ class LiveAtariRun(AtariRun):
         if report is None:
             return self._lose_studio()
         self.steps_by_now, self.buffered = report.steps, report.buffered
-        self.sight = report.sight or self.sight
+        self.sight, self.seats = report.sight or self.sight, report.seats
         if report.state:
             before, now = self.steps, time.monotonic()
             self.load(report.state.arrays, report.state.facts)

@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 
 from ...agents.atari.frames import STACK, edited_reward
 from ...agents.compiled import interpreted
+from ...agents.deep.choosing import epsilon_greedy
 from ...worlds.atari import Atari
-from ...worlds.emulator import FRAMES_A_STEP, Bytes, Console, Moment
+from ...worlds.emulator import FRAMES_A_STEP, Bytes, Console, Moment, Size
 from ..pictures import png_of
 from .scoring import EPSILON
 
 if TYPE_CHECKING:
-    from ...agents.atari.nature import NatureDQN
+    from ...agents.atari.player import Player
 
 PICTURES_A_SECOND = 30
 """Two to a step, which makes the console's 60 frames."""
@@ -48,21 +49,30 @@ class Sight(NamedTuple):
     png: bytes
     standing: Standing
     q: NDArray
+    """Or a policy's chances."""
     values: NDArray
-    """Rows of max Q and of the reward that followed, over the latest steps."""
+    """Rows of V and of the reward that followed, over the latest steps."""
     saliency: NDArray | None
     can_rewind: bool
     last_score: float | None
 
 
+class Thought(NamedTuple):
+    player: "Player"
+    stack: Bytes
+    worth: NDArray
+    value: float
+    saliency: NDArray | None = None
+
+
 class Show:
-    def __init__(self, game: Atari, side: int, rng: Generator) -> None:
-        self.game, self._side, self._rng = game, side, rng
+    def __init__(self, game: Atari, size: Size | None, rng: Generator) -> None:
+        self.game, self._size, self._rng = game, size, rng
         self._console = Console(game.id, game.sticky, rng)
         self._past: deque[tuple[Moment, Standing, float]] = deque(maxlen=STEPS_KEPT)
         self._midway: tuple[int, float] | None = None
         """The action and the gain of a step that is half done."""
-        self._thought: tuple[object, object, NDArray, NDArray | None] | None = None
+        self._thought: Thought | None = None
         self._due = 0.0
         self._last_score: float | None = None
         self.new_game()
@@ -70,27 +80,27 @@ class Show:
     def new_game(self) -> None:
         self._console.reset()
         self._console.look()
-        first = self._console.observe(self._side)
+        first = self._console.observe(self._size)
         self._standing = Standing(np.tile(first, (STACK, 1)), lives=self._console.lives)
         self._midway = None
         self._past.clear()
 
-    def play(self, agent: "NatureDQN", held: int | None) -> None:
+    def play(self, player: "Player", held: int | None) -> None:
         """Catch up with the clock, or with a little of it."""
         now = time.monotonic()
         self._due = max(self._due, now - 3 / PICTURES_A_SECOND)
         while self._due <= now:
             self._due += 1 / PICTURES_A_SECOND
-            self._half_step(agent, held)
+            self._half_step(player, held)
 
-    def step(self, agent: "NatureDQN", action: int | None) -> None:
-        self.settle(agent)
-        self._half_step(agent, action)
-        self.settle(agent)
+    def step(self, player: "Player", action: int | None) -> None:
+        self.settle(player)
+        self._half_step(player, action)
+        self.settle(player)
 
-    def settle(self, agent: "NatureDQN") -> None:
+    def settle(self, player: "Player") -> None:
         if self._midway:
-            self._half_step(agent, None)
+            self._half_step(player, None)
 
     def back(self) -> None:
         if self._past:
@@ -98,34 +108,35 @@ class Show:
             self._console.go_to(moment)
             self._midway = None
 
-    def sight(self, agent: "NatureDQN", salient: bool) -> Sight:
-        q, saliency = self._think(agent, salient)
+    def sight(self, player: "Player", salient: bool) -> Sight:
+        *_, q, now, saliency = self._think(player, salient)
+        saliency = saliency if salient else None
         past = [*self._past][-VALUES_SHOWN:]
         rewards = [standing.reward for _, standing, _ in past[1:]]
         rewards += [0.0 if self._midway else self._standing.reward] * bool(past)
-        values = np.array([[*(value for *_, value in past), q.max()], [*rewards, 0.0]])
+        values = np.array([[*(value for *_, value in past), now], [*rewards, 0.0]])
         png = png_of(self._console.colours)
         return Sight(png, self._standing, q, values, saliency, bool(past), self._last_score)
 
-    def _think(self, agent: "NatureDQN", salient: bool = False) -> tuple[NDArray, NDArray | None]:
+    def _think(self, player: "Player", salient: bool = False) -> Thought:
         stack, thought = self._standing.stack, self._thought
-        if not (thought and thought[0] is agent and thought[1] is stack):
-            thought = agent, stack, agent.q(agent.player, stack[None])[0], None
-        if salient and thought[3] is None:
-            thought = agent, stack, thought[2], agent.saliency(agent.player, stack)
+        if not (thought and thought.player is player and thought.stack is stack):
+            [worth], [value] = player.judge(stack[None])
+            thought = Thought(player, stack, worth, float(value))
+        if salient and thought.saliency is None:
+            thought = thought._replace(saliency=player.saliency(stack))
         self._thought = thought
-        return thought[2], thought[3] if salient else None
+        return thought
 
-    def _half_step(self, agent: "NatureDQN", held: int | None) -> None:
+    def _half_step(self, player: "Player", held: int | None) -> None:
         console, midway = self._console, self._midway
         if midway is None:
             if console.over or self._standing.steps >= self.game.values["max_steps"]:
                 self._last_score = self._standing.score
                 self.new_game()
-            q, _ = self._think(agent)
-            self._past.append((console.moment(), self._standing, float(q.max())))
-            chosen = self._choose(q)
-            midway = chosen, 0.0
+            thought = self._think(player)
+            self._past.append((console.moment(), self._standing, thought.value))
+            midway = self._choose(thought.worth), 0.0
         action = midway[0] if held is None else held  # a hand takes hold even in mid-step
         gain = midway[1] + console.run(self.game.actions[action], FRAMES_A_STEP // 2)
         console.look()
@@ -134,7 +145,7 @@ class Show:
             return
         before, lost = self._standing, console.lives < self._standing.lives
         reward = interpreted(edited_reward)(gain, lost, self.game.payoff)
-        stack = np.vstack([console.observe(self._side), before.stack[:-1]])
+        stack = np.vstack([console.observe(self._size), before.stack[:-1]])
         totals = before.steps + 1, before.score + gain, before.rewards + reward
         marked = reward if gain or lost else 0.0
         self._standing = Standing(stack, *totals, action, marked, console.lives, lost)
@@ -143,8 +154,7 @@ class Show:
     def _choose(self, q: NDArray) -> int:
         if self._standing.must_serve and "fire" in self.game.actions:
             return self.game.actions.index("fire")
-        choices = np.flatnonzero((q == q.max()) | (self._rng.random() < EPSILON))
-        return int(choices[int(self._rng.random() * len(choices))])
+        return int(epsilon_greedy(q[None], EPSILON, self._rng)[0])
 
 
 def opening_picture(game: Atari) -> bytes:

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 
+from ...agents.parallel.parts import Seats
 from ...worlds.emulator import Bytes
 from ...worlds.errors import InputError
-from ..deep.network_run import agent_class, torch_module
+from ..deep.network_run import torch_module
 from ..deep.worker import Original
 from ..run import ENDLESS, Stretch
 from ..setup import Setup
@@ -18,7 +19,7 @@ from .atari_run import AtariRun
 from .show import Show, Sight
 
 if TYPE_CHECKING:
-    from ...agents.atari.nature import NatureDQN
+    from ...agents.atari.player import Player
 
 STUDIOS_KEPT = 2
 SECONDS_A_LEASE = 3.0
@@ -68,6 +69,8 @@ class Report(NamedTuple):
     state: State | None
     """Only when there is a newer one."""
     refusal: str
+    seats: Seats | None
+    """A parallel method's, without their rollouts."""
 
 
 class Studio:
@@ -75,7 +78,7 @@ class Studio:
         self._run = run = AtariRun(original.setup)
         run.load(original.arrays, original.facts)
         rng = seeded_streams(run.setup.values["seed"] + SHOW_STREAM).world
-        self._show = Show(run.game, run.design.side, rng)
+        self._show = Show(run.game, run.design.size, rng)
         self._latest, self._younger = self._player(original.arrays), None
         self._thread = threading.Thread()
         self._until, self._refusal = 0.0, ""
@@ -95,8 +98,9 @@ class Studio:
         if order.younger is not None:
             self._younger = self._player(order.younger) if order.younger else None
         refusal, self._refusal = self._refusal, ""
-        buffered = run.training[1].size if run.training else 0
-        return Report(run.steps, buffered, self._play(order), state, refusal)
+        buffered = run.replay.size if run.replay else 0
+        seats = run.seats and run.seats.for_show()
+        return Report(run.steps, buffered, self._play(order), state, refusal, seats)
 
     def stop(self) -> None:
         self._keep_training(False)
@@ -104,7 +108,7 @@ class Studio:
     def _play(self, order: Order) -> Sight | None:
         if not order.watched:
             return None
-        show, agent = self._show, self._younger or self._latest
+        show, player = self._show, self._younger or self._latest
         with torch_module("deep.network").small_steps():
             for wish in order.wishes:
                 if wish == "back":
@@ -112,14 +116,14 @@ class Studio:
                 elif wish == "new-game":
                     show.new_game()
                 else:
-                    show.step(agent, order.held if wish == "step" else wish)
+                    show.step(player, order.held if wish == "step" else wish)
             if order.training:
-                show.play(agent, order.held)
+                show.play(player, order.held)
             else:
-                show.settle(agent)
-            return show.sight(agent, order.salient)
+                show.settle(player)
+            return show.sight(player, order.salient)
 
-    def _player(self, arrays: Arrays) -> "NatureDQN":
+    def _player(self, arrays: Arrays) -> "Player":
         """With weights of its own, which no other thread is changing."""
         parts = self._run.network
         own = parts._replace(
@@ -127,7 +131,7 @@ class Studio:
             steady=arrays["network.steady"],
             background=arrays["network.background"],
         )
-        return agent_class(self._run.setup.method)(own, self._run.design)
+        return self._run.player(own)
 
     def _keep_training(self, training: bool) -> None:
         self._until = time.monotonic() + SECONDS_A_LEASE if training else 0.0
@@ -158,9 +162,9 @@ class Studio:
 
 def _surprises(run: AtariRun) -> list[Surprise]:
     lessons = run.network.lessons
-    if not run.training or run.training[1].size < run.setup.values["warm_up"]:
+    if not run.replay or run.replay.size < run.setup.values["warm_up"]:
         return []
-    replay, samples = run.training[1], lessons.samples[: lessons.tally["samples"][0]]
+    replay, samples = run.replay, lessons.samples[: lessons.tally["samples"][0]]
     samples = samples[np.unique(samples["slot"], return_index=True)[1]]
     errors = samples["reward"] + samples["discount"] * samples["bootstrap"] - samples["old"]
     largest = samples[np.argsort(-np.abs(errors))[:SURPRISES]]

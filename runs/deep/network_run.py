@@ -16,6 +16,7 @@ from ...agents.deep.parts import PolicyParts, ValueParts
 from ...agents.deep.replay import Experience
 from ...agents.gradients.ladder import Batch
 from ...agents.method import Method, Neural
+from ...agents.parallel.parts import Team
 from ...agents.policies import epsilon_greedy_policy
 from ...agents.tabular.tables import NONE
 from ...worlds.errors import InputError
@@ -53,7 +54,7 @@ class NetworkRun(StepwiseRun):
         super().__init__(setup)
         world, method = setup.world, cast(Neural, setup.method)
         self.inputs = inputs_of(world, setup.values)
-        self.network: ValueParts | PolicyParts = method.build(
+        self.network: ValueParts | PolicyParts | Team = method.build(
             self.inputs, setup.values, _unit_of(world), self.streams.agent
         )
         rows = 1 + len(world.map_observations) if isinstance(world, Simulated) else world.n_states
@@ -68,7 +69,9 @@ class NetworkRun(StepwiseRun):
         return super().arrays() | dict(own)
 
     def used(self, name: str) -> int | None:
-        return self.network.replay.size if name in BUFFER_ROWS else super().used(name)
+        if name in BUFFER_ROWS and not isinstance(self.network, Team):
+            return self.network.replay.size
+        return super().used(name)
 
     def by_pair(self, rows: NDArray) -> NDArray:
         """One half of a `reading`, as a table. A simulator's has only this moment in it."""
@@ -86,9 +89,11 @@ class NetworkRun(StepwiseRun):
     def thinking(self) -> Iterator[Agent]:
         """The agent itself, which brings in torch."""
         with torch_module("deep.network").small_steps():
-            kind = agent_class(self.setup.method)
-            agent = self._agent = self._agent or kind(self.network, self.inputs, self.setup.values)
-            yield cast(Agent, agent)
+            agent = self._agent = self._agent or self._make_agent()
+            yield agent
+
+    def _make_agent(self) -> Agent:
+        return agent_class(self.setup.method)(self.network, self.inputs, self.setup.values)
 
     @property
     def batch(self) -> Batch | None:
@@ -123,9 +128,12 @@ class NetworkRun(StepwiseRun):
                     raise InputError(DIVERGED) from None
             finally:
                 agent.write_back()
-                for kept, read in zip(self.reading, agent.read(self._sights()), strict=True):
-                    kept[:] = np.where(read == -np.inf, 0, read)
-                self._stale = True
+                self._read(agent)
+
+    def _read(self, agent: Agent) -> None:
+        for kept, read in zip(self.reading, agent.read(self._sights()), strict=True):
+            kept[:] = np.where(read == -np.inf, 0, read)
+        self._stale = True
 
     def _sights(self) -> NDArray:
         if isinstance(self.world, Simulated):
@@ -182,7 +190,11 @@ class NetworkRun(StepwiseRun):
         """What is in the buffer names rewards and actions by numbers that have changed."""
         super()._renumber(old)
         self.inputs, self._agent = inputs_of(self.world, self.setup.values), None
-        self.network.replay.added[:] = 0
+        self._forget()
+
+    def _forget(self) -> None:
+        if not isinstance(self.network, Team):
+            self.network.replay.added[:] = 0
         if isinstance(self.network, ValueParts):
             self.network.lessons.tally[["samples", "frozen_at"]] = 0
 

@@ -3,17 +3,23 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
+from types import ModuleType
 from typing import Any
+
+_hiding = threading.Lock()
 
 
 class Processes(ProcessPoolExecutor):
     def __init__(self, count: int) -> None:
         # Forking a process that has threads, or has used torch, can hang.
-        super().__init__(count, multiprocessing.get_context("spawn"), _follow_parent)
+        super().__init__(count, multiprocessing.get_context("spawn"), follow_parent)
 
     @property
     def alive(self) -> bool:
@@ -33,7 +39,18 @@ class Processes(ProcessPoolExecutor):
         return list((self._processes or {}).values())
 
 
-def _follow_parent() -> None:
+@contextmanager
+def without_main() -> Iterator[None]:
+    """A process that is spawned meanwhile does not run the user's script again."""
+    with _hiding:
+        main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+        try:
+            yield
+        finally:
+            sys.modules["__main__"] = main
+
+
+def follow_parent() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

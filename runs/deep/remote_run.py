@@ -9,6 +9,7 @@ from typing import Any
 from ...agents.tabular.tables import NONE
 from ...worlds.errors import InputError
 from ..learner_run import UNWATCHED
+from ..parallel.parallel_run import ParallelRun
 from ..run import Stretch
 from ..setup import Setup
 from .network_run import NetworkRun
@@ -118,6 +119,10 @@ class RemoteRun(NetworkRun):
         self.noticed = progress.noticed
         if progress.refusal:
             raise InputError(progress.refusal)
+
+
+class RemoteParallelRun(RemoteRun, ParallelRun):
+    pass
 
 
 def _fits(progress: Progress, asked: Errand, wanted: Errand) -> bool:

@@ -8,9 +8,11 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from ...agents.gradients.ladder import compile_ladder
+from ...agents.method import Parallel
 from ...agents.registry import METHODS
 from ...worlds.catalog import catalog_world
 from ...worlds.errors import InputError
+from ..parallel.parallel_run import ParallelRun
 from ..run import Stretch
 from ..setup import Setup
 from .network_run import BUFFER_ROWS, NetworkRun
@@ -107,12 +109,13 @@ def warm_up() -> None:
 def _run_errand(key: int, original: Original | None, errand: Errand) -> Progress | None:
     run = _twins.pop(key, None)
     if original:
-        run = NetworkRun(original.setup)
+        kind = ParallelRun if isinstance(original.setup.method, Parallel) else NetworkRun
+        run = kind(original.setup)
         run.load(original.arrays, original.facts)
     if run is None:
         return None
-    replay, refusal = run.network.replay, ""
-    added = int(replay.added[0])
+    replay, refusal = getattr(run.network, "replay", None), ""
+    added = int(replay.added[0]) if replay else 0
     try:
         run._call(*errand)
     except InputError as error:
@@ -121,7 +124,8 @@ def _run_errand(key: int, original: Original | None, errand: Errand) -> Progress
     if len(_twins) > TWINS_KEPT:
         del _twins[next(iter(_twins))]
 
-    new_rows = replay.newest(int(replay.added[0]) - added + 1)  # a cut marks the one before them
+    # One more than were added, since a cut marks the one before them.
+    new_rows = replay.newest(int(replay.added[0]) - added + 1) if replay else slice(0)
     writes = {
         name: (rows := new_rows if name in BUFFER_ROWS else slice(run.used(name)), array[rows])
         for name, array in run.arrays().items()

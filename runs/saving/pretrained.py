@@ -14,6 +14,7 @@ from safetensors import safe_open
 from safetensors.numpy import save_file
 
 from ... import agents
+from ...agents.atari.parts import playing_weights
 from ...worlds.errors import unknown
 from ...worlds.loading import load_world
 from ..atari.atari_run import AtariRun
@@ -51,8 +52,7 @@ def pretrained(text: str) -> Saved:
             network, weights = run.network, file.get_tensor(f"{steps}.weights")
             network.weights.online[:] = network.steady[:] = weights
             network.background[:] = file.get_tensor(f"{steps}.background")
-            run.now["steps"], network.seconds[0] = steps, stage["seconds"]
-            network.lessons.tally["updates"] = 1  # so that its background is kept
+            run.now["steps"], run.clock.seconds[0] = steps, stage["seconds"]
             stages.append(take_snapshot(run))
     head = stages.pop()
     return Saved(setup, (), head, Curves(), head.steps, PREFIX + name, stages=tuple(stages))
@@ -65,9 +65,9 @@ def ship(name: str, paths: list[Path]) -> dict[str, Any]:
     for saved in runs:
         run = resume(saved.head, saved.setup, saved.edits)
         assert isinstance(run, AtariRun) and not saved.edits
-        tensors[f"{run.steps}.weights"] = run.network.steady
+        tensors[f"{run.steps}.weights"] = playing_weights(run.network, run.design)
         tensors[f"{run.steps}.background"] = run.network.background
-        seconds = round(float(run.network.seconds[0]), 1)
+        seconds = round(float(run.clock.seconds[0]), 1)
         stages.append({"steps": run.steps, "seconds": seconds, "command": _command(saved)})
     scores = evaluate_run(resume(runs[-1].head, runs[-1].setup, ()), GAMES_TO_EVALUATE, 0)
     record = {"setup": setup_to_json(runs[-1].setup), "stages": stages, "scores": scores.tolist()}
@@ -81,7 +81,7 @@ def _command(saved: Saved) -> str:
     plain = Setup.of(load_world(game), setup.method).values
     changed = [f"--set {n}={v}" for n, v in setup.values.items() if v != plain[n] and n != "seed"]
     words = "--steps", saved.head.steps, "--seed", setup.values["seed"], *changed
-    return f"bellmap train {game} --agent dqn {' '.join(map(str, words))}"
+    return f"bellmap train {game} --agent {setup.method.name} {' '.join(map(str, words))}"
 
 
 if __name__ == "__main__":

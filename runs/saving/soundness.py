@@ -6,6 +6,7 @@ from ...agents.deep.layout import Weights
 from ...agents.deep.parts import LOSSES_KEPT, Lessons, ValueParts
 from ...agents.gradients.ladder import RUNGS
 from ...agents.gradients.softmax import Softmax
+from ...agents.parallel.parts import Seats, Team
 from ...agents.tabular.history import CURVE_BINS, latest
 from ...agents.tabular.model import Model
 from ...agents.tabular.pending import Pending
@@ -27,6 +28,8 @@ LARGEST = 1e100
 """Far above what any run reaches, and far enough below infinity that no update overflows."""
 LARGEST_WEIGHT, LARGEST_UNIT = 1e8, 1e18
 """The same for a network, whose layers multiply in single precision."""
+MOST_AHEAD = 64
+"""Many environments step at once, and may have gone so much further than their run."""
 MAY_BE_NAN = "progress.bound", "sweeps"
 MAY_BE_NONE = "history.updates.next_entry", "memory.outcomes.reward_index", "memory.place"
 
@@ -88,7 +91,7 @@ def _check_history(run: LearnerRun) -> None:
     now, history = run.now, run.history
     _check_indices("history.progress", history.progress, run)
     counts = [run.episodes, now["episode_steps"], now["last_length"], run.steps_forgotten]
-    _within("a count of steps", np.array(counts), run.steps + 1)
+    _within("a count of steps", np.array(counts), run.steps + 1 + MOST_AHEAD)
     ranked = np.array([now["best_episode"], now["worst_episode"]])
     _within("the best or worst episode", ranked, max(run.episodes, 1))
     _within("the count of updates", now["updates_before"], run.updates + 1)
@@ -146,15 +149,18 @@ def _check_adam(mean: np.ndarray, square: np.ndarray) -> None:
 
 
 def _check_network(run: NetworkRun) -> None:
-    network, replay = run.network, run.network.replay
+    network = run.network
     require(0 < network.unit[0] <= LARGEST_UNIT, "its network's unit is out of range")
     trained = [part for part in network if isinstance(part, Weights)]
     for weights in trained:
         _check_adam(weights.mean, weights.square)
         require(weights.updates[0] >= 0, "its optimiser's state is impossible")
-    frozen = [network.frozen] if isinstance(network, ValueParts) else []
+    frozen = [network.frozen] if isinstance(network, ValueParts | Team) else []
     for row in *(weights.online for weights in trained), *frozen:
         require(np.abs(row).max() <= LARGEST_WEIGHT, "a weight of its network is too big")
+    if isinstance(network, Team):
+        return _check_seats(run, network.seats)
+    replay = network.replay
     _within("the buffer's size", replay.added, run.steps + 1)
     _check_indices("the buffer", replay.slots, run)
     _within("an action in the buffer", replay.slots["action"], len(run.world.action_names))
@@ -166,6 +172,20 @@ def _check_network(run: NetworkRun) -> None:
         _check_lessons(network.lessons)
     else:
         _within("the batch's size", network.batch.tally["steps"], replay.size + 1)
+
+
+def _check_seats(run: NetworkRun, seats: Seats) -> None:
+    world, records, steps = run.world, seats.records, seats.steps
+    _within("the count of steps played", records["steps"].sum(), run.steps + MOST_AHEAD, run.steps)
+    _within("the length of a rollout", records["held"], steps.shape[1] + 1)
+    _within("a reward of a rollout", steps["paid"], len(world.table.rewards))
+    for actions in records["taught_action"], steps["action"], seats.actions:
+        _within("an action of a rollout", actions, len(world.action_names))
+    seen = () if run.simulator else (seats.observations, seats.next_observations)
+    for states in records["state"], records["taught_state"], steps["state"], *seen:
+        _within("a state of a rollout", states, world.n_states)
+    if run.simulator:
+        _within("the length of an episode", records["episode_steps"], len(seats.actions))
 
 
 def _check_game_network(run: AtariRun) -> None:

@@ -23,7 +23,7 @@ from ..starting import is_ready
 from .arithmetic import learner_working, trail_of
 from .backups import Backup, planner_working
 from .curves import shown_checks, shown_progress
-from .game import FORMULAS, REACHES, Game, game_of, game_working
+from .game import REACHES, Game, game_of, game_working
 from .inside.figures import Figure
 from .inside.panel import figures_of, formula_of, marks_of
 from .inspection import Inspection, Sheet, inspect, sheet_of
@@ -218,7 +218,6 @@ def _describe_lane(session: Session, lane: Lane) -> tuple[View, Arrays]:
 def _agent(run: Run) -> AgentView:
     setup, method = run.setup, run.setup.method
     formula = formula_of(run) if isinstance(run, LearnerRun) else method.formula
-    formula = FORMULAS.get(method.form, formula)
     if isinstance(method, Planner) and setup.values.get("over") == "q":
         formula = method.formula_over_q
     symbol = "VQ"[setup.learns_q]

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...agents.atari.methods import DIFFERENCES
-from ...agents.method import one_step
 from ...agents.tabular.history import latest
 from ..atari.live_run import LiveAtariRun
 from ..atari.studio import Surprise
@@ -15,10 +14,6 @@ MOST_POINTS = 300
 REACHES = {"gain_weight": 2.0, "loss_weight": 2.0, "life_cost": 5.0, "step_bonus": 0.1}
 """Where the rewards' sliders stop. A point is worth 1, and a step is a fifteenth of a second."""
 WIRINGS = {"pong": "Right moves the paddle up."}
-FORMULAS = {
-    "nature": "{entry|y(s,a)} ← " + one_step("max Q⁻(s′,·)"),
-    "fast": "{entry|y(s,a)} ← {reward|Gλ} − {gamma|κ} × {bootstrap|(max Q(s,·) − Q(s,a))}",
-}
 
 
 @dataclass(frozen=True)
@@ -34,7 +29,8 @@ class Mistake:
 
 @dataclass(frozen=True)
 class Game:
-    side: int
+    rows: int
+    columns: int
     """Of each frame that the network sees; 0 where it sees 128 bytes of memory."""
     q: list[float]
     """By action. It is empty, and there is no picture, until the worker has first answered."""
@@ -78,8 +74,10 @@ def game_of(run: LiveAtariRun) -> tuple[Game, dict[str, np.ndarray]]:
             )
     if run.surprises:
         arrays["mistake_frames"] = np.array([each.stack for each in run.surprises])
+    rows, columns = run.design.size or (0, 0)
     game = Game(
-        side=run.design.side,
+        rows=rows,
+        columns=columns,
         q=sight.q.tolist() if sight else [],
         action=standing.action if standing else None,
         steps=standing.steps if standing else 0,
@@ -90,12 +88,12 @@ def game_of(run: LiveAtariRun) -> tuple[Game, dict[str, np.ndarray]]:
         can_rewind=bool(sight and sight.can_rewind),
         by_hand=run.held is not None,
         younger=run.younger,
-        seconds=float(run.network.seconds[0]),
+        seconds=float(run.clock.seconds[0]),
         buffered=run.buffered,
-        games=run.design.games,
+        games=len(run.seats.records) if run.seats else run.setup.values["games"],
         wiring=WIRINGS.get(run.game.id, ""),
         mistakes=[_mistake(run, each) for each in run.surprises],
-        differences=DIFFERENCES if run.setup.method.form == "fast" else (),
+        differences=DIFFERENCES if run.design.averages else (),
     )
     return game, arrays
 
@@ -115,7 +113,7 @@ def game_working(run: LiveAtariRun) -> Working:
         "result": round(reward + discount * bootstrap, 3),
     }
     update = Update("y", f"s,{run.game.actions[action]}", Entry(0), [], None, numbers)
-    aside = "where Gλ = r + γ (λ Gλ′ + (1 − λ) V′)" * (run.setup.method.form == "fast")
+    aside = "where Gλ = r + γ (λ Gλ′ + (1 − λ) V′)" * run.design.averages
     return Working(f"{story}, for the largest error", updates=[update], aside=aside)
 
 
@@ -133,7 +131,7 @@ def _short(value: float, follows_operator: bool = False) -> str:
 
 
 def _scores(run: LiveAtariRun) -> np.ndarray:
-    finishes, scores = latest(run.finishes, run.episodes, run.episodes), run.returns()
+    finishes, scores = latest(run.clock.finishes, run.episodes, run.episodes), run.returns()
     firsts = np.arange(0, len(scores), max(1, -(-len(scores) // MOST_POINTS)))
     if not len(firsts):
         return np.zeros((3, 0))

@@ -41,9 +41,9 @@ export class GameScreen extends HTMLElement {
       this.#next = null;
       const { png, saliency, game } = frame;
       if (png && !sameBytes(png, this.#shown?.png)) await this.#paint(png);
-      const overlaid = Boolean(saliency && game?.side);
+      const overlaid = Boolean(saliency && game?.columns);
       if (saliency && overlaid && !sameBytes(saliency, this.#shown?.saliency))
-        paintSaliency(this.#overlay, saliency, game?.side ?? 0);
+        paintSaliency(this.#overlay, saliency, game?.columns ?? 0);
       setShown(this.#overlay, overlaid);
       setShown(this.#picture, png !== undefined);
       setShown(this.#waiting, png === undefined);
@@ -88,7 +88,7 @@ export class GameScreen extends HTMLElement {
     setText(find(this, ".younger b", HTMLElement), count(game.younger ?? 0));
     setShown(this.#key, look.saliency && !game.by_hand);
     setShown(this.#caption, !look.saliency || game.by_hand);
-    setText(find(this.#key, "span", HTMLElement), game.side ? "pixel" : "byte of memory");
+    setText(find(this.#key, "span", HTMLElement), game.columns ? "pixel" : "byte of memory");
     setText(
       this.#caption,
       game.by_hand

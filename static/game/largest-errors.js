@@ -12,7 +12,7 @@ export class LargestErrors extends HTMLElement {
       const content = JSON.stringify(game?.mistakes);
       if (!game || content === shown) return;
       shown = content;
-      const { mistakes, side } = game;
+      const { mistakes, columns } = game;
       const length = mistake_frames.length / mistakes.length;
       setShown(find(this, ".excuse", HTMLElement), mistakes.length === 0);
       for (const [n, row] of rows.entries()) {
@@ -20,7 +20,7 @@ export class LargestErrors extends HTMLElement {
         if (n >= mistakes.length) continue;
         const { action, sum, q, error } = mistakes[n];
         const stack = mistake_frames.subarray(n * length, (n + 1) * length);
-        paintStack([...row.querySelectorAll("canvas")], stack, side);
+        paintStack([...row.querySelectorAll("canvas")], stack, columns);
         for (const [column, text] of [action, sum, q, error].entries())
           setText(row.cells[column + 1], text);
       }

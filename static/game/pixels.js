@@ -29,22 +29,22 @@ export function sameBytes(a, b) {
 
 /**
  * One observation's frames, the oldest on the left; they arrive newest first.
- * @param {HTMLCanvasElement[]} canvases @param {Uint8Array} stack @param {number} side 0 for memory
+ * @param {HTMLCanvasElement[]} canvases @param {Uint8Array} stack @param {number} columns 0 for memory
  */
-export function paintStack(canvases, stack, side) {
+export function paintStack(canvases, stack, columns) {
   const length = stack.length / canvases.length;
   for (const [n, canvas] of canvases.toReversed().entries())
-    paint(canvas, stack.subarray(n * length, (n + 1) * length), side, GREYS);
+    paint(canvas, stack.subarray(n * length, (n + 1) * length), columns, GREYS);
 }
 
-/** @param {HTMLCanvasElement} canvas @param {Uint8Array} saliency @param {number} side */
-export function paintSaliency(canvas, saliency, side) {
-  paint(canvas, saliency, side, VEILS);
+/** @param {HTMLCanvasElement} canvas @param {Uint8Array} saliency @param {number} columns */
+export function paintSaliency(canvas, saliency, columns) {
+  paint(canvas, saliency, columns, VEILS);
 }
 
-/** @param {HTMLCanvasElement} canvas @param {Uint8Array} bytes @param {number} side @param {Uint32Array} inks */
-function paint(canvas, bytes, side, inks) {
-  const width = side || RAM_COLUMNS;
+/** @param {HTMLCanvasElement} canvas @param {Uint8Array} bytes @param {number} columns @param {Uint32Array} inks */
+function paint(canvas, bytes, columns, inks) {
+  const width = columns || RAM_COLUMNS;
   const image = new ImageData(width, bytes.length / width);
   const pixels = new Uint32Array(image.data.buffer);
   for (let n = 0; n < bytes.length; n++) pixels[n] = inks[bytes[n]];

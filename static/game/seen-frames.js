@@ -13,15 +13,15 @@ export class SeenFrames extends HTMLElement {
     let shown;
     onFrame(({ game, seen, saliency }) => {
       if (!game) return;
-      const { side } = game;
-      this.classList.toggle("memory", !side);
-      setText(note, `Four frames of ${side ? `${side}×${side}` : "128 bytes"}, newest last`);
+      const { rows, columns } = game;
+      this.classList.toggle("memory", !columns);
+      setText(note, `Four frames of ${columns ? `${rows}×${columns}` : "128 bytes"}, newest last`);
       // Memory has no place on the screen, so its saliency goes on the newest bytes.
-      setShown(overlay, Boolean(saliency) && !side);
-      if (saliency && !side) paintSaliency(overlay, saliency, side);
+      setShown(overlay, Boolean(saliency) && !columns);
+      if (saliency && !columns) paintSaliency(overlay, saliency, columns);
       if (sameBytes(seen, shown)) return;
       shown = seen;
-      paintStack(canvases, seen ?? new Uint8Array(4 * (side ** 2 || 128)), side);
+      paintStack(canvases, seen ?? new Uint8Array(4 * (rows * columns || 128)), columns);
     });
   }
 }

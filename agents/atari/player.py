@@ -1,0 +1,32 @@
+"""A network that only plays: for the game on show, and for scoring."""
+
+import torch
+from numpy.typing import NDArray
+
+from ...worlds.emulator import Bytes
+from ..deep.choosing import chances_of
+from ..deep.network import Network
+from .inputs import GameInputs
+from .parts import AtariParts, Design, playing_weights
+
+
+class Player:
+    def __init__(self, parts: AtariParts, design: Design) -> None:
+        self.network = Network(design.layers, playing_weights(parts, design))
+        self.inputs, self._samples = GameInputs(design, parts.background), design.samples
+
+    def judge(self, stacks: Bytes) -> tuple[NDArray, NDArray]:
+        """For each stack, Q or the policy's chances by action; and V."""
+        outputs = self.network.predict(self.inputs.encode(stacks))
+        worth = outputs[:, :-1]
+        if not self._samples:
+            return worth, worth.max(1)
+        return chances_of(worth), outputs[:, -1]
+
+    def saliency(self, stack: Bytes) -> NDArray:
+        """By pixel, or by byte of memory: how much V owes to it, as slope × input."""
+        inputs = self.network.tensor(self.inputs.dense(stack[None])).requires_grad_()
+        outputs = self.network(self.inputs.arranged(inputs))[0]
+        value = outputs[-1] if self._samples else outputs[:-1].max()
+        [slopes] = torch.autograd.grad(value, inputs)
+        return (slopes * inputs.detach())[0].abs().sum(1).cpu().numpy()

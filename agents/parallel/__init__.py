@@ -1,0 +1,1 @@
+"""Methods that learn from many environments at once: in step, or each in a process of its own."""

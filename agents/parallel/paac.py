@@ -1,0 +1,52 @@
+"""Parallel advantage actor-critic (Clemente, Castejón and Chandra, 2017)."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+from scipy.special import entr
+
+from ..deep.agent import Now, Reading
+from ..deep.choosing import by_chance, chances_of
+from ..deep.layout import Layer, Weights
+from ..deep.network import SteadyAdam, TrainedNetwork
+from .agent import ParallelAgent
+from .loop import Choices
+from .losses import actor_critic_loss
+from .rmsprop import PaperRmsProp
+from .rollout import Rollout, flat, look_ahead
+
+
+class PAAC(ParallelAgent):
+    def network_of(
+        self, layers: list[Layer], weights: Weights, settings: Mapping[str, Any]
+    ) -> TrainedNetwork:
+        return (PaperRmsProp if settings.get("preset") == "paper" else SteadyAdam)(layers, weights)
+
+    def act(self, observations: NDArray, now: Now, rng: Generator) -> Choices:
+        chances, values = self.read(observations)
+        return Choices(by_chance(chances, rng), chances, values[:, 0], entr(chances).sum(1))
+
+    def learn(self, rollout: Rollout, now: Now, rng: Generator) -> tuple[NDArray, NDArray]:
+        """One update from every step of every environment."""
+        ahead = look_ahead(rollout, self.next_values(rollout))
+        returns = self.column((rollout.rewards + rollout.discounts * ahead) / self.unit)
+        preferences, values = self.outputs(flat(rollout.observations))
+        actions = self.column(rollout.actions)
+        losses = actor_critic_loss(preferences, values, actions, returns, now["entropy"])
+        self.minimise(losses, 1 / len(ahead), now)  # summed over steps, averaged over environments
+        return ahead, rollout.values
+
+    def next_values(self, rollout: Rollout) -> NDArray:
+        """V(s′). Most were worked out for the next action, and an end needs none."""
+        values, unknown = np.roll(rollout.values, -1, 1), rollout.stops & (rollout.discounts > 0)
+        values[rollout.stops] = 0
+        if unknown.any():
+            values[unknown] = self.read(rollout.next_observations[unknown]).beside[:, 0]
+        return values
+
+    def read(self, observations: NDArray) -> Reading:
+        preferences, values = self.predict(self.network, observations)
+        return Reading(chances_of(preferences), self.unit * values[:, None])

@@ -1,0 +1,1 @@
+"""Runs of many environments at once: in this process, or in a crew of worker processes."""
