@@ -101,10 +101,15 @@ class NetworkRun(StepwiseRun):
 
     def _tabulate(self) -> None:
         actions, beside = self.reading
-        if self.setup.method.samples:
+        if not self.setup.method.samples:
+            self.agent.values[:] = self.by_pair(actions)
+        elif self.simulator:
             self.agent.values[:], self.agent.policy[:] = beside[0, 0], self.by_pair(actions)
         else:
-            self.agent.values[:] = self.by_pair(actions)
+            # Before the first step, and just after an edit, other actions may be legal than it saw.
+            table, chances = self.world.table, self.by_pair(actions).astype(float).clip(1e-30)
+            self.agent.values[:] = beside[:, 0]
+            self.agent.policy[:] = chances / table.spread(table.row_sum(chances))
 
     def _call(
         self,
