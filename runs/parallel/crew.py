@@ -19,7 +19,7 @@ import psutil
 from ...agents.parallel.parts import Team
 from ...worlds.emulator import Bytes
 from ...worlds.errors import InputError
-from ..deep.processes import without_main
+from ..deep.processes import without_interrupts, without_main
 from ..run import arrays_in
 from ..setup import Setup
 from .hand import Board, Shift, serve
@@ -43,7 +43,7 @@ class _Worker:
     def __init__(self, number: int, block: Any) -> None:  # noqa: ANN401
         self.line, theirs = _spawning.Pipe()
         self.process = _spawning.Process(target=serve, args=(number, block, theirs), daemon=True)
-        with without_main(), theirs:
+        with without_main(), without_interrupts(), theirs:
             self.process.start()
         self.ready = False
         self.told: tuple[int, Setup] | None = None
@@ -143,7 +143,7 @@ class Apart:
                 return workers
 
     def _work(
-        self, workers: dict[int, _Worker], setup: Setup, until: Until, episodes: int, all: Harvest
+        self, workers: dict[int, _Worker], setup: Setup, until: Until, episodes: int, whole: Harvest
     ) -> None:
         board, errors = laid_over(self._plan, CREW.block), []
         _copy(self._own, board)
@@ -168,15 +168,15 @@ class Apart:
                     # It may have stopped in the middle of a step.
                     board.team.seats.records[["held", "episode_steps", "score"]][n] = 0
                     continue
-                all.finished.extend(harvest.finished)
-                all.visited.extend(harvest.visited)
+                whole.finished.extend(harvest.finished)
+                whole.visited.extend(harvest.visited)
                 errors += [error] * bool(error)
         except BaseException:  # as on Ctrl-C: no worker may go on writing
             CREW.dismiss()
             raise
         finally:
             _copy(board, self._own)
-        all.finished.sort(key=lambda each: each[0])
+        whole.finished.sort(key=lambda each: each[0])
         if errors:
             raise errors[0]
 

@@ -1,6 +1,7 @@
 """One worker process of the asynchronous methods. It learns straight into the shared memory."""
 
 import math
+import traceback
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any, NamedTuple
@@ -88,6 +89,9 @@ def serve(worker: int, block: Any, line: Connection) -> None:  # noqa: ANN401
                 hand = hands.pop(shift.key, None) or Hand(setup, laid_over(plan, block), worker)
                 hands = dict([*hands.items()][1 - RUNS_KEPT :]) | {shift.key: hand}
                 hand.work(setup, shift, harvest)
-                line.send((harvest, None))
-            except (OverflowError, InputError) as error:
-                line.send((harvest, error))
+                error = None
+            except (OverflowError, InputError) as refusal:
+                error = refusal
+            except Exception:  # were it to die of this, so would each that took its place
+                error = RuntimeError(f"worker {worker + 1} failed:\n{traceback.format_exc()}")
+            line.send((harvest, error))
