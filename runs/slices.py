@@ -3,6 +3,7 @@
 import time
 from typing import Protocol
 
+from ..agents.method import Parallel
 from .run import Run, Stretch
 
 
@@ -26,7 +27,8 @@ class Slicer:
     def advance(self, player: Run | Player, stretch: Stretch) -> None:
         """Do one slice of this stretch."""
         run = player if isinstance(player, Run) else player.run
-        if run.waits:
+        # Sized by steps, a slice that costs much to begin would shrink to a single step.
+        if run.waits or isinstance(run.setup.method, Parallel):
             return player.cover(stretch._replace(seconds=self.seconds))
         before, began = run.steps, time.perf_counter()
         player.cover(stretch._replace(steps=min(stretch.steps, self._size)))

@@ -6,13 +6,16 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from ..agents.method import Method, Planner
+from ..agents.method import Method, Parallel, Planner
 from ..worlds.errors import InputError, shown
 from .curves import Curves
 from .edits import Move, Place
 from .run import ENDLESS, Made, Run, Stretch
 from .slices import Slicer
 from .starting import compile_method
+
+SLICE_SECONDS, PARALLEL_SLICE_SECONDS = 0.02, 0.25
+"""After each slice, a parallel run's workers wait for each other, and its tables are worked out."""
 
 
 class Budget(NamedTuple):
@@ -59,7 +62,8 @@ def train(
         run.setup.edited(edit)
     due = deque(sorted(edits, key=lambda made: made.step))
     scripted = None if script is None else _play(run, script)
-    slicer = Slicer(seconds=0.02)
+    longest = PARALLEL_SLICE_SECONDS if isinstance(run.setup.method, Parallel) else SLICE_SECONDS
+    slicer = Slicer(longest)
     began = time.perf_counter()
     while True:
         while due and due[0].step <= run.steps:
@@ -74,6 +78,7 @@ def train(
         if scripted is None:
             until = min(budget.steps, due[0].step) if due else budget.steps
             episodes = budget.episodes - run.episodes
+            slicer.seconds = min(longest, budget.seconds - seconds)
             slicer.advance(run, Stretch(until - run.steps, episodes, until_settled=until_settled))
         elif not next(scripted, False):
             return seconds
