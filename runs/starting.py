@@ -6,13 +6,17 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
 
+import numpy as np
+
 from ..agents.atari.additions import compile_kernels
 from ..agents.compiled import cache_folder, is_compiled
 from ..agents.exact.solver import solve
 from ..agents.gradients.ladder import compile_ladder
 from ..agents.method import Method, Neural, Parallel, Planner
 from ..agents.registry import METHODS
+from ..agents.rmsprop import centred_rmsprop_step
 from ..agents.tabular.exploration import weigh_all_actions
+from ..agents.tabular.history import new_history, record_game
 from ..worlds.atari import Atari
 from ..worlds.catalog import catalog_world
 from .atari.atari_run import AtariRun
@@ -88,6 +92,9 @@ def fill_cache() -> None:
     for method in METHODS.values():
         _compile_for_the_page(method)
     compile_kernels()
+    record_game(new_history(catalog_world("two-by-two").table), 0.0, 1, True)
+    none = np.zeros(0, np.float32)
+    centred_rmsprop_step(none, none, none, none, 0.0)
     with suppress(OSError):
         (cache_folder() / "complete").touch()
 
