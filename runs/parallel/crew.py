@@ -14,6 +14,7 @@ from contextlib import suppress
 from multiprocessing.connection import wait
 from typing import Any
 
+import numpy as np
 import psutil
 
 from ...agents.parallel.parts import Team
@@ -182,10 +183,13 @@ class Apart:
 
 
 def _copy(source: Board, target: Board) -> None:
-    longest = source.team.seats.longest_episode
+    """Past the end of a seat's episode, the shared memory holds whatever another run left."""
+    longest, seats = source.team.seats.longest_episode, target.team.seats
     for (name, array), (_, home) in zip(arrays_in(source), arrays_in(target), strict=True):
         rows = slice(longest if name.endswith(".actions") else None)
         home[rows] = array[rows]
+    actions = seats.actions[:longest]
+    actions[np.arange(len(actions))[:, None] >= seats.records["episode_steps"]] = 0
 
 
 def _check_memory(count: int, more: int) -> None:

@@ -92,7 +92,7 @@ class Tables(Copies):
         noise = interpreted(sample_noise)(table, paid, self.rng)
         self.visited.append(pair)
 
-        seat["state"], points = ahead, table.rewards[paid] + noise
+        seat["state"], points = ahead, float(table.rewards[paid] + noise)
         limited = seat["episode_steps"] + 1 >= (world.values["max_steps"] or LAP)
         if world.continuing:  # its rewards are counted in laps, and nothing else notices
             self._score(seat, points, limited)
@@ -122,9 +122,11 @@ class Simulators(Copies):
     def _step_one(self, n: int, action: int) -> tuple[int, float, bool, bool, NDArray]:
         world, seat, simulator = self.world, self._records[n], self._simulators[n]
         reward, ended, cut = simulator.step(action)
-        self._seats.actions[seat["episode_steps"], n], ahead = action, simulator.observation
-        cut = cut or seat["episode_steps"] + 1 >= world.values["max_steps"]
+        taken = self._seats.actions[: seat["episode_steps"] + 1, n]
+        taken[-1], ahead = action, simulator.observation
+        cut = cut or len(taken) >= world.values["max_steps"]
         if stops := self._score(seat, reward + world.table.rewards[int(ended)], ended, cut):
+            taken[:] = 0  # a snapshot would keep some of them, and a replay others
             begin_episode(world, seat, self.rng)
             simulator.go_to(*self._seats.episode(n))
         return int(ended), reward, ended, stops, ahead

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -39,4 +39,4 @@ def _mapped(fields: T, change: Callable[[Any], object]) -> T:
     changed = (
         _mapped(each, change) if isinstance(each, tuple) else change(each) for each in fields
     )
-    return type(fields)(*changed)
+    return cast(Any, fields)._make(changed)
