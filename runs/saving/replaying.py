@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
+from ...agents.method import Parallel
 from ..run import Run
 from ..starting import compile_method
 from .links import Link
@@ -11,6 +12,7 @@ from .run_file import Saved, timeline_of
 from .strict import require
 
 DIFFERS = "this link comes out differently here than where it was made"
+RACES = "{}'s workers race each other, so it cannot be replayed exactly: this is a run like it"
 
 
 class Replayed(NamedTuple):
@@ -27,11 +29,14 @@ def replay(
     goal, length = stored.cursor if to is None else to, timeline.length
     require(goal <= length, f"this run has {length:,} steps, so it has no step {goal:,}")
     timeline.seek(goal)
-    compile_method(stored.setup.method)
+    method, retrained = stored.setup.method, timeline.run.steps < goal
+    compile_method(method)
     began = time.perf_counter()
     while timeline.goal:
         timeline.travel()
         progress(timeline.run.steps / max(goal, 1))
     differs = isinstance(stored, Link) and goal == stored.cursor and not stored.matches(timeline)
-    warning = "; ".join(filter(None, [DIFFERS * differs, timeline.refused]))
+    races = retrained and isinstance(method, Parallel) and method.asynchronous
+    inexact = RACES.format(method.name) if races else DIFFERS * differs
+    warning = "; ".join(filter(None, [inexact, timeline.refused]))
     return Replayed(timeline.run, time.perf_counter() - began, warning)

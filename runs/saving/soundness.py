@@ -18,6 +18,7 @@ from ...worlds.simulated import STEP_LIMIT
 from ..atari.atari_run import AtariRun
 from ..deep.network_run import NetworkRun
 from ..learner_run import LearnerRun
+from ..parallel.parallel_run import ParallelRun
 from ..planner_run import PlannerRun
 from ..run import Run
 from ..stepwise_run import StepwiseRun
@@ -28,6 +29,7 @@ LARGEST = 1e100
 """Far above what any run reaches, and far enough below infinity that no update overflows."""
 LARGEST_WEIGHT, LARGEST_UNIT = 1e8, 1e18
 """The same for a network, whose layers multiply in single precision."""
+LARGEST_SINGLE = float(np.finfo(np.float32).max)
 MOST_AHEAD = 64
 """Many environments step at once, and may have gone so much further than their run."""
 MAY_BE_NAN = "progress.bound", "sweeps"
@@ -56,6 +58,9 @@ def check_state(run: Run) -> None:
             _check_network(run)
         if isinstance(run, AtariRun):
             _check_game_network(run)
+        if isinstance(run, ParallelRun | AtariRun):
+            times = np.append(run.clock.finishes["seconds"], run.clock.seconds)
+            require((times >= 0).all(), "its clock is out of range")
     elif isinstance(run, PlannerRun):
         _check_plan(run)
 
@@ -158,6 +163,9 @@ def _check_network(run: NetworkRun) -> None:
     frozen = [network.frozen] if isinstance(network, ValueParts | Team) else []
     for row in *(weights.online for weights in trained), *frozen:
         require(np.abs(row).max() <= LARGEST_WEIGHT, "a weight of its network is too big")
+    if run.setup.method.samples:
+        chances = run.reading.actions
+        require(((chances >= 0) & (chances <= 1)).all(), "its policy is out of range")
     if isinstance(network, Team):
         return _check_seats(run, network.seats)
     replay = network.replay
@@ -179,6 +187,8 @@ def _check_seats(run: NetworkRun, seats: Seats) -> None:
     _within("the count of steps played", records["steps"].sum(), run.steps + MOST_AHEAD, run.steps)
     _within("the length of a rollout", records["held"], steps.shape[1] + 1)
     _within("a reward of a rollout", steps["paid"], len(world.table.rewards))
+    for numbers in steps["gain"], steps["value"], steps["worth"]:
+        require(np.abs(numbers).max() <= LARGEST_SINGLE, "a number of a rollout is too big")
     for actions in records["taught_action"], steps["action"], seats.actions:
         _within("an action of a rollout", actions, len(world.action_names))
     seen = () if run.simulator else (seats.observations, seats.next_observations)
