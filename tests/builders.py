@@ -6,24 +6,29 @@ from itertools import accumulate
 
 import numpy as np
 
-from bellmap.agents.method import Approximator, Neural, Planner
+from bellmap.agents.method import Approximator, Neural, Parallel, Planner
 from bellmap.agents.registry import METHODS, find_method
 from bellmap.runs.edits import Move, Place, SetValue
-from bellmap.runs.setup import Setup
+from bellmap.runs.setup import Setup, form_of
 from bellmap.runs.starting import start_run
 from bellmap.worlds.formats.toml_world import read_toml
 from bellmap.worlds.graph_rows import Row, graph_of
 from bellmap.worlds.loading import load_world
-from bellmap.worlds.simulated import Simulated
 from bellmap.worlds.table import OutcomeTable
 
 AGENTS = list(METHODS)
 PLANNERS = [name for name in AGENTS if isinstance(METHODS[name], Planner)]
 LEARNERS = [name for name in AGENTS if name not in PLANNERS]
-NETWORKS = [name for name in AGENTS if isinstance(METHODS[name], Neural)]
-CLIMBERS = [name for name in AGENTS if METHODS[name].samples]
+PARALLEL = [name for name in AGENTS if isinstance(METHODS[name], Parallel)]
+RACERS = [name for name in PARALLEL if METHODS[name].asynchronous]
+"""Their workers race each other, so no two runs are the same."""
+REPEATABLE = [name for name in AGENTS if name not in RACERS]
+DRIVABLE = [name for name in LEARNERS if name not in PARALLEL]
+"""They play one episode at a time, which can be played by hand."""
+NETWORKS = [name for name in DRIVABLE if isinstance(METHODS[name], Neural)]
+CLIMBERS = [name for name in DRIVABLE if METHODS[name].samples]
 TABULAR = [name for name in LEARNERS if not isinstance(METHODS[name], Approximator | Neural)]
-TABLE_LIKE = [name for name in LEARNERS if name not in NETWORKS + CLIMBERS]
+TABLE_LIKE = [name for name in DRIVABLE if name not in NETWORKS + CLIMBERS]
 """The tabular learners and the linear ones, which on one-hot features follow the same rules."""
 CONTROLLERS = [name for name in TABLE_LIKE if METHODS[name].learns_q]
 EXPLORERS = [name for name in CONTROLLERS if name in TABULAR]
@@ -32,6 +37,7 @@ SMALL_NETWORK = {
     **{"width": 8, "batch": 4, "buffer": 150, "regress": 2, "gather": 25},
     **{"warm_up": 8, "update_every": 8, "freeze_steps": 20},
 }
+SMALL_TEAM = {"environments": 3, "workers": 2, "n": 4, "epochs": 2, "batch": 6}
 PLANNER_TABLES = [("value-iteration", "v"), ("q-iteration", "q")] + [
     (name, over) for name in ("policy-iteration", "policy-evaluation") for over in "vq"
 ]
@@ -147,15 +153,16 @@ def takes(agent, **settings):
 def new_run(world, agent="q-learning", **settings):
     """A run on a world, or on the catalog's world of this name. A network is a small one."""
     world = load_world(world) if isinstance(world, str) else world
-    own = {setting.name for setting in find_method(agent, isinstance(world, Simulated)).settings}
-    settings = {name: value for name, value in SMALL_NETWORK.items() if name in own} | settings
+    own = {setting.name for setting in form_of(agent, world, settings).settings}
+    small = SMALL_NETWORK | (SMALL_TEAM if agent in PARALLEL else {})
+    settings = {name: value for name, value in small.items() if name in own} | settings
     changes = [SetValue(name, value) for name, value in settings.items()]
     return start_run(Setup.of(world, find_method(agent), changes))
 
 
 def scaled(agent, count):
     """So many steps, or fewer for a network, whose steps take a thousand times as long."""
-    return max(count // 8, min(count, 7)) if agent in NETWORKS else count
+    return max(count // 8, min(count, 7)) if agent in NETWORKS + PARALLEL else count
 
 
 def drive(run, actions, start=None):
@@ -207,9 +214,17 @@ def result(run):
     }
 
 
+def untimed(run):
+    """Without the seconds that a parallel run notes, which are never the same twice."""
+    if run.setup.method.name in PARALLEL:
+        run.clock.seconds[:] = run.clock.finishes["seconds"] = 0
+    return run
+
+
 def _kept(run):
-    if run.setup.method.name in NETWORKS + CLIMBERS:
-        return tuple(run.copied_arrays().values())  # their buffers have leftovers past the end
+    if run.setup.method.name in NETWORKS + CLIMBERS + PARALLEL:
+        arrays = untimed(run).copied_arrays()  # their buffers have leftovers past the end
+        return tuple(arrays.values())
     return run.plan if isinstance(run.setup.method, Planner) else run.agent
 
 

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from builders import AGENTS, CONTROLLERS, NETWORKS, PLANNERS, entry, new_run
+from builders import AGENTS, CONTROLLERS, NETWORKS, PARALLEL, PLANNERS, RACERS, entry, new_run
 from pytest import approx
 
 from bellmap.runs.edits import SetValue
@@ -46,10 +46,13 @@ def test_unbounded_values_are_strings(report, tmp_path):
 @pytest.mark.parametrize("agent", AGENTS)
 @pytest.mark.parametrize("world", ["cliff", "mdp-game"])
 def test_train_reports_on_every_agent(report, world, agent):
-    limit = "--set max_steps=100" * (agent in NETWORKS)
+    limit = "--set max_steps=100" * (agent in NETWORKS + PARALLEL)
+    if agent in PARALLEL:  # or several episodes could stop at the last step
+        limit += f" --set {'workers' if agent in RACERS else 'environments'}=1"
     trained = report(f"train {world} --agent {agent} --episodes 5 {limit}")
     assert set(trained) >= TRAIN_KEYS
-    assert ("q" in trained) == (agent in CONTROLLERS + NETWORKS + PLANNERS)
+    learns_q = agent in CONTROLLERS + NETWORKS + PLANNERS or agent.startswith("async")
+    assert ("q" in trained) == learns_q
     assert (trained["episodes"], len(trained["returns"])) == (5, 0 if agent in PLANNERS else 5)
     assert all(sum(row.values()) == approx(1) for row in trained["policy"].values() if row)
 

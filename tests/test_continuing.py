@@ -5,6 +5,7 @@ import pytest
 from builders import (
     CLIMBERS,
     LEARNERS,
+    RACERS,
     TABLE_LIKE,
     drive,
     entries,
@@ -20,14 +21,13 @@ from sessions import Screen
 
 from bellmap.runs.edits import Paint, Place, SetValue
 
-every_agent = pytest.mark.parametrize("agent", LEARNERS)
 NEED_EPISODES = "mc-control", "mc-prediction", *CLIMBERS
 RING = graph(("A", "go", "B", 1, 3), ("B", "go", "C", 1, 0), ("C", "go", "A", 1, 0))
 
 
-@every_agent
+@pytest.mark.parametrize("agent", LEARNERS)
 def test_a_lap_does_not_send_the_agent_back_to_the_start(agent):
-    run = new_run(RING, agent)
+    run = new_run(RING, agent, **takes(agent, environments=1, workers=1))
     run.advance(episodes=2)
     assert (run.steps, position(run), run.returns().tolist()) == (200, 200 % 3, [102, 99])
 
@@ -39,9 +39,11 @@ def test_a_lap_is_not_taken_for_an_end(agent):
     assert entries(run) == approx(3 / (1 - 0.99**3) * 0.99 ** np.array([0, 2, 1]))
 
 
-@pytest.mark.parametrize("agent", [agent for agent in LEARNERS if agent not in NEED_EPISODES])
+@pytest.mark.parametrize("agent", [a for a in LEARNERS if a not in (*NEED_EPISODES, *RACERS)])
 def test_laps_change_nothing_that_is_learned(agent):
-    lapped, unbroken = new_run("teleport", agent), new_run("teleport", agent, max_steps=1e9)
+    alone = takes(agent, environments=1)
+    lapped = new_run("teleport", agent, **alone)
+    unbroken = new_run("teleport", agent, max_steps=1e9, **alone)
     for run in lapped, unbroken:
         run.advance(1_050)
     assert (lapped.episodes, unbroken.episodes) == (10, 0)

@@ -62,7 +62,7 @@ def test_it_runs_and_reports_and_can_be_drawn(world, agent):
         screen.do("step")
         frame = screen.frame()
         check_frame(frame)
-        assert frame.view["steps"] == steps + 1 + n
+        assert frame.view["steps"] == steps + (1 + n) * run.stride
         assert (frame.view["position"] is None) == (agent in PLANNERS)
     # A second signature would mean that some world waits for the compiler again.
     assert len(run.setup.method.advance.overloads) == 1

@@ -1,7 +1,7 @@
 """Shaping a world in a session: undo, redo, resizing, a graph's table, and mazes that change."""
 
 import pytest
-from builders import AGENTS, LEARNERS, entries, entry, takes
+from builders import AGENTS, DRIVABLE, entries, entry, takes
 from sessions import Screen
 
 from bellmap.worlds.errors import InputError
@@ -72,7 +72,7 @@ def test_a_painted_policy_outlives_the_names_of_its_cells():
 def test_taking_an_action_out_of_a_table_keeps_what_the_others_learned(agent):
     screen = Screen("mdp-game", agent, **takes(agent, over="q"))
     screen.run.advance(1_000)
-    if agent in LEARNERS:
+    if agent in DRIVABLE:
         screen.do("place", state=0)  # which makes the updates that were waiting
     kept = [("A", "1"), ("A", "2"), ("B", "2")]
     before = [entry(screen.run, *pair) for pair in kept]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from builders import CONTROLLERS, LEARNERS, NETWORKS, PLANNERS, TABLE_LIKE, graph, grid, takes
+from builders import CONTROLLERS, DRIVABLE, NETWORKS, PLANNERS, TABLE_LIKE, graph, grid, takes
 from pytest import approx
 from sessions import Screen
 
@@ -116,7 +116,7 @@ def game(chance, reward, leads_to):
     return replace(graph(*rows), blind=True)
 
 
-@pytest.mark.parametrize("agent", LEARNERS)
+@pytest.mark.parametrize("agent", DRIVABLE)
 @pytest.mark.parametrize("layer", LAYERS)
 def test_blind_frames_are_the_same_whatever_has_not_been_tried(agent, layer):
     def frame(world, **look):

@@ -5,7 +5,8 @@ import random
 import numpy as np
 import pytest
 from builders import (
-    AGENTS,
+    PARALLEL,
+    REPEATABLE,
     new_run,
     random_graph,
     random_grid,
@@ -23,7 +24,7 @@ from bellmap.worlds.errors import InputError
 from bellmap.worlds.grid import Grid
 from bellmap.worlds.loading import load_world
 
-every_agent = pytest.mark.parametrize("agent", AGENTS)
+every_agent = pytest.mark.parametrize("agent", REPEATABLE)
 WORLDS = {
     "grid": random_grid,
     "exits": lambda seed: random_grid(seed, paid_on="leaving", moves=4 + 4 * (seed % 2)),
@@ -70,7 +71,7 @@ def test_replaying_the_edits_gives_the_same_run(agent, kind):
             accepted += edit_at_random(run, rng)
             steps = scaled(agent, rng.choice([0, 0, 1, 3, 50, 100]))
             run.advance(steps, episodes=rng.choice([1, 1_000]))
-        assert len(run.edits) == accepted > 20
+        assert len(run.edits) == accepted > (10 if agent in PARALLEL else 20)
         assert np.isfinite(run.values).all()
         assert result(replayed(run)) == result(run)
 

@@ -9,7 +9,19 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from builders import AGENTS, CLIMBERS, NETWORKS, grid, new_run, replayed, result, scaled, takes
+from builders import (
+    CLIMBERS,
+    NETWORKS,
+    PARALLEL,
+    REPEATABLE,
+    grid,
+    new_run,
+    replayed,
+    result,
+    scaled,
+    takes,
+    untimed,
+)
 from random_edits import random_edit
 from test_recipes import random_run
 
@@ -38,7 +50,7 @@ EXPECTED = json.loads((SAMPLES / "expected.json").read_text("utf-8"))
 NETWORK_SAMPLES = json.loads((SAMPLES / "networks.json").read_text("utf-8"))
 PAIRINGS = [
     (agent, kind)
-    for agent, some_grid in zip(AGENTS, cycle(["grid", "exits", "continuing"]))
+    for agent, some_grid in zip(REPEATABLE, cycle(["grid", "exits", "continuing"]))
     for kind in (some_grid, "graph", "changing")
 ]
 
@@ -101,7 +113,7 @@ def test_edits_chunks_rewinds_saves_and_links_give_the_same_table(agent, kind):
         resumed.cover(Stretch(chunk))
     straight.advance(300)
     assert bits(resumed.run) == bits(straight)
-    whole = [write_run(saved_at_end(run, Curves())) for run in (resumed.run, straight)]
+    whole = [write_run(saved_at_end(untimed(run), Curves())) for run in (resumed.run, straight)]
     assert whole[0] == whole[1]
 
 
@@ -131,12 +143,13 @@ def test_the_stored_samples_open_whole_and_go_on_as_they_did(name):
 def test_the_stored_networks_open_with_their_numbers(name):
     """Only that is pinned, since torch may round differently on another machine."""
     run = timeline_of(read_run((SAMPLES / f"{name}.bellmap").read_bytes(), name)).run
+    kept = run.seats if run.setup.method.name in PARALLEL else run.network.replay
     assert NETWORK_SAMPLES[name] == {
         "agent": run.setup.method.name,
         "steps": run.steps,
         "table": table_checksum(run.values),
         "weights": [table_checksum(each) for each in run.network.weights],
-        "buffer": table_checksum(run.network.replay.next_observations),
+        "buffer": table_checksum(kept.next_observations),
     }
     updates = run.updates
     run.advance(100)
@@ -145,7 +158,10 @@ def test_the_stored_networks_open_with_their_numbers(name):
 
 @pytest.mark.parametrize(
     ("world", "agent"),
-    [*product(["slippery", "gym:CartPole-v1"], NETWORKS), *product(["gym:CartPole-v1"], CLIMBERS)],
+    [
+        *product(["slippery", "gym:CartPole-v1"], [*NETWORKS, "paac", "ppo"]),
+        *product(["gym:CartPole-v1"], CLIMBERS),
+    ],
 )
 def test_a_network_resumes_with_its_optimiser_to_the_last_bit(world, agent):
     straight = trained(world, agent, 203, alpha=0.01, **takes(agent, batch_episodes=2))
@@ -154,6 +170,7 @@ def test_a_network_resumes_with_its_optimiser_to_the_last_bit(world, agent):
     forgetful.run.network.weights.square[:] *= 4
     for timeline in straight, resumed, forgetful:
         timeline.cover(Stretch(100))
+        untimed(timeline.run)
     assert write_run(saved_of(resumed)) == write_run(saved_of(straight))
     assert (forgetful.run.network.weights.online != straight.run.network.weights.online).any()
 

@@ -3,7 +3,7 @@
 from itertools import permutations
 
 import pytest
-from builders import CLIMBERS, NETWORKS, new_run
+from builders import CLIMBERS, NETWORKS, PARALLEL, new_run
 from pytest import approx
 
 from bellmap.agents.deep.methods import ON_SIMULATORS
@@ -31,10 +31,10 @@ def test_it_falls_to_its_end_and_a_given_value_is_constant(world, agent, name):
         assert {given.values_at(steps)[name] for steps in (0, 10**15)} == {0.25}
 
 
-@pytest.mark.parametrize("agent", NETWORKS + CLIMBERS)
+@pytest.mark.parametrize("agent", NETWORKS + CLIMBERS + PARALLEL)
 def test_the_very_next_update_uses_a_given_rate(agent):
     def weights():
-        return (run.network.weights.online if agent in NETWORKS else run.learned().chances).tolist()
+        return (run.learned().chances if agent in CLIMBERS else run.network.weights.online).tolist()
 
     run = new_run("two-by-two", agent, alpha_schedule="falling")
     first = weights()

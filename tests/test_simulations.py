@@ -9,7 +9,7 @@ from contextlib import suppress
 import gymnasium
 import numpy as np
 import pytest
-from builders import CLIMBERS, NETWORKS, drive, entries, new_run, replayed, result, takes
+from builders import CLIMBERS, NETWORKS, drive, entries, new_run, replayed, result, takes, untimed
 from pytest import approx
 from sessions import Screen
 from test_saving import at, through_a_file, through_a_link
@@ -27,7 +27,7 @@ from bellmap.worlds.errors import InputError
 from bellmap.worlds.formats.gym_simulated import simulated_world
 
 CART, CAR = "gym:CartPole-v1", "gym:MountainCar-v0"
-KINDS = ["q-learning", "mc-control", "linear-sarsa", *NETWORKS, *CLIMBERS]
+KINDS = ["q-learning", "mc-control", "linear-sarsa", *NETWORKS, *CLIMBERS, "paac", "ppo"]
 
 
 def slow_q_learning(world, steps, limit):
@@ -96,7 +96,7 @@ def random_edit(run, rng):
 
 
 def state_of(run):
-    return write_run(saved_at_end(run, Curves())), run.simulator.observation.tolist()
+    return write_run(saved_at_end(untimed(run), Curves())), run.simulator.observation.tolist()
 
 
 @pytest.mark.parametrize(("world", "agent"), [*((CART, a) for a in KINDS), (CAR, "sarsa")])

@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from builders import AGENTS, new_run, random_grid, result, scaled
+from builders import REPEATABLE, new_run, random_grid, result, scaled
 from random_edits import edit_at_random
 from sessions import Screen
 
@@ -27,7 +27,7 @@ def play_until_paused(screen):
         assert screen.run.steps < 1_000_000
 
 
-@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize("agent", REPEATABLE)
 def test_any_step_comes_back_exactly_as_it_was(agent, monkeypatch):
     monkeypatch.setattr(timelines, "SECONDS_APART", 1e-4)
     rng, original = random.Random(1), new_run(random_grid(3), agent)

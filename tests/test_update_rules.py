@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from builders import (
     CONTROLLERS,
+    DRIVABLE,
     EXPLORERS,
-    LEARNERS,
     TABLE_LIKE,
     drive,
     entries,
@@ -97,7 +97,7 @@ def test_sarsa_waits_for_the_action_really_taken(agent):
     assert entry(run, "0,1", "N") == -1 + 0.5 * -6
 
 
-@pytest.mark.parametrize("agent", LEARNERS)
+@pytest.mark.parametrize("agent", DRIVABLE)
 def test_falling_off_the_cliff_goes_back_to_the_start_in_the_same_episode(agent):
     run = new_run("cliff", agent)
     drive(run, "NES")

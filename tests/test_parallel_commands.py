@@ -1,0 +1,49 @@
+"""The parallel methods from the command line, on each kind of world."""
+
+import json
+
+import pytest
+from builders import PARALLEL, RACERS
+
+from bellmap.runs.saving.disk import load_run
+
+
+def two(agent):
+    return f"--agent {agent} --set {'workers' if agent in RACERS else 'environments'}=2"
+
+
+@pytest.mark.parametrize("agent", PARALLEL)
+@pytest.mark.parametrize("world", ["catch", "gym:CartPole-v1", "atari:pong"])
+def test_train_edit_save_replay_and_evaluate(command, tmp_path, world, agent):
+    def report(line):
+        status, out, err = command(line, "--json")
+        assert status == 0 and "exactly" not in err
+        return json.loads(out) | {"seconds": 0}
+
+    path, short = tmp_path / "run.bellmap", "--set max_steps=40 --set n=8"
+    edit = "--at 30:gamma=0.5"
+    trained = report(f"train {world} {two(agent)} {short} --steps 101 {edit} --save {path}")
+    assert trained["steps"] == 101 and trained["returns"]
+    assert ("greedy_value" in trained) == (world == "catch")
+    head = load_run(str(path)).head
+    assert head.setup.world.gamma == 0.5
+    assert report(f"replay {path}") == trained
+    assert len(report(f"evaluate {path} --episodes 2")["returns"]) == 2
+
+
+@pytest.mark.parametrize("agent", ["ppo", "a3c"])
+def test_only_a_race_says_that_it_cannot_be_replayed_exactly(command, report, tmp_path, agent):
+    path = tmp_path / "run.bellmap"
+    report(f"train catch {two(agent)} --steps 200 --save {path}")
+    status, out, err = command(f"replay {path} --to 150 --json")
+    assert (status, "cannot be replayed exactly" in err) == (0, agent in RACERS)
+    if agent not in RACERS:
+        assert json.loads(out)["v"] == report(f"train catch {two(agent)} --steps 150")["v"]
+
+
+@pytest.mark.parametrize("agent", ["paac", "async-q"])
+def test_it_stops_after_its_episodes_or_its_seconds(command, report, agent):
+    assert report(f"train catch {two(agent)} --episodes 7")["episodes"] in (7, 8)
+    timed = report(f"train catch {two(agent)} --seconds 0.1")
+    assert timed["steps"] and 0.1 <= timed["seconds"] < 5
+    assert "Exact value of the greedy policy" in command(f"train cliff {two(agent)} --steps 9")[1]
