@@ -1,15 +1,19 @@
 """Pong from random weights against the clock, and the paper's DQN beside Stable-Baselines3's."""
 
+import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 from statistics import median
 
 import psutil
 
 from bellmap.agents.registry import METHODS
+from bellmap.runs.curves import Curves
 from bellmap.runs.edits import SetValue
 from bellmap.runs.evaluating import evaluate_run
 from bellmap.runs.run import Run
+from bellmap.runs.saving.run_file import saved_at_end, write_run
 from bellmap.runs.setup import Setup
 from bellmap.runs.starting import start_run
 from bellmap.runs.training import Budget, train
@@ -24,6 +28,8 @@ from .table import Figure, Peer, Row, Target
 SEEDS = 101, 102, 103
 """None of them was used in choosing the defaults."""
 GAMES = 8
+OTHER_GAMES, SECONDS_A_GAME = ("breakout", "boxing"), 60
+RUNS = Path(__file__).parent.parent / "build" / "runs"
 NATURE = {"batch": 32, "update_every": 4, "warm_up": 256, "epsilon": 0.1, "buffer": 10_000}
 UNTIMED, STEPS = 300, 800
 WARM, WATCHED_SECONDS = 5_000, 20
@@ -42,16 +48,27 @@ WATCH = """async ([warm, seconds]) => {
 
 
 def measure(scale: float) -> Iterator[Row]:
-    yield from _scores("Pong", scale, [(45, Target(">", 0)), (100, Target("≥", 18))])
+    stops = (45, Target(">", 0)), (100, Target("≥", 18))
+    yield from scores_by_the_clock("Pong", "dqn", scale, stops)
 
 
 def measure_sticky(scale: float) -> Iterator[Row]:
-    yield from _scores("Pong, sticky actions", scale, [(300, Target("≥", 15))], sticky=0.25)
+    stops = [(300, Target("≥", 15))]
+    yield from scores_by_the_clock("Pong, sticky actions", "dqn", scale, stops, sticky=0.25)
+
+
+def measure_other_games(scale: float) -> Iterator[Row]:
+    for game in OTHER_GAMES:
+        run = new_run(f"atari:{game}", "dqn", seed=SEEDS[0])
+        untrained = evaluate_run(run, GAMES, 0).mean()
+        train(run, Budget(seconds=SECONDS_A_GAME * scale))
+        name = f"`{game}`, {SECONDS_A_GAME} s, up from {untrained:.1f} at random"
+        yield Figure(name, float(evaluate_run(run, GAMES, 0).mean()), "points")
 
 
 def measure_nature(scale: float) -> Iterator[Row]:
     install_peer()
-    steps, run = round(STEPS * scale), _new_run(preset="nature", **NATURE)
+    steps, run = round(STEPS * scale), new_run("atari:pong", "dqn", preset="nature", **NATURE)
     run.advance(UNTIMED)
     began = time.perf_counter()
     run.advance(steps)
@@ -69,7 +86,7 @@ def measure_page(scale: float) -> Iterator[Row]:
         seen = page.evaluate(WATCH, [WARM, WATCHED_SECONDS * scale])
         family = psutil.Process(server.process.pid)
         memory = sum(each.memory_info().rss for each in (family, *family.children()))
-    run = _new_run()
+    run = new_run("atari:pong", "dqn")
     run.advance(seen["first"])
     began = time.perf_counter()
     run.advance(seen["last"] - seen["first"])
@@ -80,24 +97,33 @@ def measure_page(scale: float) -> Iterator[Row]:
     yield Figure(f"{name}: server and worker", memory / 1e6, "MB", Target("<", 2_000))
 
 
-def _scores(
-    name: str, scale: float, stops: list[tuple[int, Target]], **settings: float
+def scores_by_the_clock(
+    name: str,
+    agent: str,
+    scale: float,
+    stops: Sequence[tuple[int, Target | None]],
+    seeds: Sequence[int] = SEEDS,
+    **settings: float,
 ) -> Iterator[Row]:
+    """Each run is left in `build/runs/` at each stop."""
     scores, rates = {seconds: list[float]() for seconds, _ in stops}, []
-    for seed in SEEDS:
-        run, spent = _new_run(seed=seed, **settings), 0.0
+    RUNS.mkdir(parents=True, exist_ok=True)
+    for seed in seeds:
+        run, spent = new_run("atari:pong", agent, seed=seed, **settings), 0.0
         for seconds, _ in stops:
             spent += train(run, Budget(seconds=seconds * scale - spent))
             scores[seconds].append(float(evaluate_run(run, GAMES, seed).mean()))
+            file = RUNS / "-".join([agent, *settings, str(seed), f"{seconds}s.bellmap"])
+            file.write_bytes(write_run(saved_at_end(run, Curves())))
+            print(f"{file.name}: {scores[seconds][-1]:.1f} at step {run.steps:,}", file=sys.stderr)
         rates.append(run.steps / spent)
     yield Figure(f"{name}: training", median(rates), "steps/s")
     for seconds, target in stops:
         each = ", ".join(f"{score:.1f}" for score in scores[seconds])
-        yield Figure(
-            f"{name}, {seconds} s: median of {each}", median(scores[seconds]), "points", target
-        )
+        how = f": median of {each}" * (len(seeds) > 1)
+        yield Figure(f"{name}, {seconds:,} s{how}", median(scores[seconds]), "points", target)
 
 
-def _new_run(**settings: float | str) -> Run:
+def new_run(world: str, agent: str, **settings: float | str) -> Run:
     changes = [SetValue(*each) for each in settings.items()]
-    return start_run(Setup.of(load_world("atari:pong"), METHODS["dqn"], changes))
+    return start_run(Setup.of(load_world(world), METHODS[agent], changes))

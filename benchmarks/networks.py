@@ -72,7 +72,7 @@ def _rate(settings: dict[str, float], steps: int) -> float:
     return steps / (time.perf_counter() - began)
 
 
-def peer_rate(task: dict[str, object]) -> float:
-    command = [sys.executable, "-P", Path(__file__).with_name("peer_dqn.py")]
+def peer_rate(task: dict[str, object], script: str = "peer_dqn.py") -> float:
+    command = [sys.executable, "-P", Path(__file__).with_name(script)]
     env = {**os.environ, "PYTHONPATH": str(PEER_HOME)}
     return json.loads(subprocess.check_output(command, input=json.dumps(task), text=True, env=env))

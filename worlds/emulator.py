@@ -94,7 +94,8 @@ class Console:
                 self._held = wanted
             score += self._ale.act(self._held)
             if left < 2:
-                self._ale.getScreenGrayscale(self._screens[left])
+                self._screens = self._screens[::-1]  # the older gives way
+                self._ale.getScreenGrayscale(self._screens[0])
         return score
 
     def look(self) -> Bytes:

@@ -19,8 +19,9 @@ from .scoring import EPSILON
 if TYPE_CHECKING:
     from ...agents.atari.player import Player
 
-PICTURES_A_SECOND = 30
-"""Two to a step, which makes the console's 60 frames."""
+FRAMES_A_SECOND, PICTURES_A_SECOND = 60, 32
+"""The console's own, and those that are sent to the page."""
+MOST_SECONDS_BEHIND = 0.1
 STEPS_KEPT = 900
 VALUES_SHOWN = 150
 FRAMES_TO_OPEN = 70
@@ -70,8 +71,8 @@ class Show:
         self.game, self._size, self._rng = game, size, rng
         self._console = Console(game.id, game.sticky, rng)
         self._past: deque[tuple[Moment, Standing, float]] = deque(maxlen=STEPS_KEPT)
-        self._midway: tuple[int, float] | None = None
-        """The action and the gain of a step that is half done."""
+        self._midway: tuple[int, float, int] | None = None
+        """Of a step that is under way: the action, the gain and the frames so far."""
         self._thought: Thought | None = None
         self._due = 0.0
         self._last_score: float | None = None
@@ -88,19 +89,21 @@ class Show:
     def play(self, player: "Player", held: int | None) -> None:
         """Catch up with the clock, or with a little of it."""
         now = time.monotonic()
-        self._due = max(self._due, now - 3 / PICTURES_A_SECOND)
+        self._due = max(self._due, now - MOST_SECONDS_BEHIND)
         while self._due <= now:
-            self._due += 1 / PICTURES_A_SECOND
-            self._half_step(player, held)
+            self._due += 1 / FRAMES_A_SECOND
+            self._run_frame(player, held)
+        if self._midway:
+            self._console.look()
 
     def step(self, player: "Player", action: int | None) -> None:
         self.settle(player)
-        self._half_step(player, action)
+        self._run_frame(player, action)
         self.settle(player)
 
     def settle(self, player: "Player") -> None:
-        if self._midway:
-            self._half_step(player, None)
+        while self._midway:
+            self._run_frame(player, None)
 
     def back(self) -> None:
         if self._past:
@@ -128,7 +131,7 @@ class Show:
         self._thought = thought
         return thought
 
-    def _half_step(self, player: "Player", held: int | None) -> None:
+    def _run_frame(self, player: "Player", held: int | None) -> None:
         console, midway = self._console, self._midway
         if midway is None:
             if console.over or self._standing.steps >= self.game.values["max_steps"]:
@@ -136,13 +139,13 @@ class Show:
                 self.new_game()
             thought = self._think(player)
             self._past.append((console.moment(), self._standing, thought.value))
-            midway = self._choose(thought.worth), 0.0
+            midway = self._choose(thought.worth), 0.0, 0
         action = midway[0] if held is None else held  # a hand takes hold even in mid-step
-        gain = midway[1] + console.run(self.game.actions[action], FRAMES_A_STEP // 2)
-        console.look()
-        if self._midway is None:
-            self._midway = action, gain
+        gain = midway[1] + console.run(self.game.actions[action], 1)
+        if (frames := midway[2] + 1) < FRAMES_A_STEP:
+            self._midway = action, gain, frames
             return
+        console.look()
         before, lost = self._standing, console.lives < self._standing.lives
         reward = interpreted(edited_reward)(gain, lost, self.game.payoff)
         stack = np.vstack([console.observe(self._size), before.stack[:-1]])
