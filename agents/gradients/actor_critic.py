@@ -9,7 +9,7 @@ from ..tabular.loop import Job, run_loop
 from ..tabular.tables import Settings, Tables, Transition
 from .ladder import ADVANTAGE, Q_MINUS_V, close_episode, one_step_target
 from .reinforce import REINFORCE
-from .softmax import SOFTMAX, Softmax, act, gather, must_close, train_actor, train_critic
+from .softmax import Softmax, act, gather, must_close, softmax_settings, train_actor, train_critic
 
 
 @kernel
@@ -39,6 +39,6 @@ ACTOR_CRITIC = replace(
     title="Actor-critic",
     summary="Makes an action likelier when a learned critic finds it better than usual.",
     backup="s a s",
-    settings=(ADVANTAGE, *SOFTMAX),
+    settings=(ADVANTAGE, *softmax_settings(critic_rate=0.1)),
     advance=advance,
 )

@@ -9,13 +9,13 @@ from ..tabular.tables import Settings, Tables, Transition
 from .ladder import WEIGHT, close_episode
 from .softmax import (
     RATE,
-    SOFTMAX,
     SOFTNESS,
     Softmax,
     act,
     gather,
     must_close,
     new_softmax,
+    softmax_settings,
     tabulate,
     train_actor,
     train_critic,
@@ -55,7 +55,7 @@ REINFORCE = Approximator(
     summary="Plays a batch of episodes, then makes the actions of the better ones likelier.",
     formula="",
     backup="s a s … end",
-    settings=(WEIGHT, *SOFTMAX),
+    settings=(WEIGHT, *softmax_settings(critic_rate=0.02)),  # returns are noisier than TD targets
     schedules={"alpha": RATE, "entropy": SOFTNESS},
     advance=advance,
     seeks="optimal",

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,12 +31,16 @@ CRITIC_ALPHA = Setting(
     help="How far an update moves the critic's estimate toward its target.",
     default=0.1,
     folded=True,
+    private=True,
 )
 ENTROPY = scheduled_entropy(SOFTNESS)
-SOFTMAX = (
-    *(ACTOR_ALPHA, ACTOR_SCHEDULE, BATCH_EPISODES, FADE),
-    *(CRITIC_ALPHA, *ENTROPY, FEATURES, ACROSS),
-)
+
+
+def softmax_settings(critic_rate: float) -> tuple[Setting, ...]:
+    return (
+        *(ACTOR_ALPHA, ACTOR_SCHEDULE, BATCH_EPISODES, FADE),
+        *(replace(CRITIC_ALPHA, default=critic_rate), *ENTROPY, FEATURES, ACROSS),
+    )
 
 
 class Softmax(NamedTuple):
