@@ -36,7 +36,10 @@ DOUBLE = _switch(
     "The online network picks the next action, and the target network values it.",
     "off",
     folded=True,
+    private=True,
 )
+DOUBLE_ON_TABLES = replace(DOUBLE, default="on")
+"""At a γ near 1, the maximum's bias can make a loop that never ends look best."""
 DUELING = _switch(
     "dueling",
     "dueling head",
@@ -70,7 +73,9 @@ GATHER = replace(
 REGRESS = _count("regress", "regression steps", "The gradient steps of a regression.", 50, 2_000)
 
 
-def _value_methods(rate: Schedule, exploring: Schedule, *inputs: Setting) -> tuple[Neural, Neural]:
+def _value_methods(
+    rate: Schedule, exploring: Schedule, double: Setting, *inputs: Setting
+) -> tuple[Neural, Neural]:
     shared = (
         *scheduled_setting("alpha", "α", "learning rate", "Adam's step size.", rate, 0.001),
         *scheduled_epsilon(exploring),
@@ -84,7 +89,7 @@ def _value_methods(rate: Schedule, exploring: Schedule, *inputs: Setting) -> tup
         formula="",
         backup="a s max",
         settings=(
-            *(*shared, REPLAY, TARGET, DOUBLE, DUELING),
+            *(*shared, REPLAY, TARGET, double, DUELING),
             *(STEPS_AHEAD, UPDATE_EVERY, FREEZE_STEPS, WARM_UP),
         ),
         schedules={"alpha": rate, "epsilon": exploring},
@@ -126,10 +131,10 @@ def _over_a_network(method: Approximator, rung: Setting, rate: Schedule, agent: 
 
 
 DQN, FITTED_Q = _value_methods(
-    Schedule(0.002, 0.0001, 20_000), Schedule(1.0, 0.1, 30_000), FEATURES, ACROSS
+    Schedule(0.002, 0.0001, 20_000), Schedule(1.0, 0.1, 30_000), DOUBLE_ON_TABLES, FEATURES, ACROSS
 )
 _FORMS = (
-    *_value_methods(Schedule(0.002, 0.00005, 80_000), Schedule(1.0, 0.02, 20_000)),
+    *_value_methods(Schedule(0.002, 0.00005, 80_000), Schedule(1.0, 0.02, 20_000), DOUBLE),
     _over_a_network(REINFORCE, WEIGHT, Schedule(0.005, 0.0005, 400_000), "Reinforce"),
     _over_a_network(ACTOR_CRITIC, ADVANTAGE, Schedule(0.005, 0.0005, 400_000), "ActorCritic"),
 )
