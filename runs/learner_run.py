@@ -10,6 +10,7 @@ import numpy as np
 from ..agents.compiled import interpreted
 from ..agents.gradients.ladder import Batch
 from ..agents.gradients.softmax import Softmax
+from ..agents.linear.weights import bonuses
 from ..agents.method import Approximator, Learner
 from ..agents.tabular.exploration import weigh_all_actions
 from ..agents.tabular.history import RETURNS_KEPT, History, begin_episode, latest, new_history
@@ -112,8 +113,10 @@ class LearnerRun(Run):
             return self.setup.policy
         if learned.chances is not None:
             return learned.chances
-        chances = np.zeros(len(learned.values))
-        agent = self.agent._replace(values=learned.values, policy=chances, memory=())
+        values, chances = learned.values, np.zeros(len(learned.values))
+        if self.setup.values.get("epsilon_schedule") == "bonus":
+            values = values + bonuses(self.agent, self.steps)
+        agent = self.agent._replace(values=values, policy=chances, memory=())
         weigh_all_actions(agent, self._settings())
         return chances
 

@@ -14,6 +14,7 @@ from ..agents.deep.methods import ON_SIMULATORS
 from ..agents.exact.solver import solve
 from ..agents.features import FEATURES
 from ..agents.linear.linear_td import OFF_POLICY
+from ..agents.linear.visits import counted_values
 from ..agents.method import PAINTED, Method, Neural, Planner
 from ..agents.policies import epsilon_greedy_policy, uniform_policy
 from ..agents.registry import METHODS, OTHER_FORMS, find_method
@@ -92,11 +93,12 @@ class Setup:
 
     def values_at(self, steps: int) -> dict[str, Any]:
         """The same, with those that follow a schedule as they are after so many steps."""
-        return self.values | {
+        falling = {
             name: interpreted(scheduled)(schedule, steps)
             for name, schedule in self.method.schedules.items()
             if self.values[f"{name}_schedule"] == "falling"
         }
+        return self.values | falling | counted_values(self.values)
 
     @property
     def learns_q(self) -> bool:

@@ -38,7 +38,8 @@
  *   states: number, actions: string[], continuing: boolean, one_return: boolean, first: number, stop: number,
  *   names: string[], height: number, width: number, moves: number, wind: number[],
  *   markings: Marking[], drawing: Drawing | null}} World
- * @typedef {{help: string, reach: number, scheduled: boolean}} Control
+ * @typedef {{help: string, reach: number, scheduled: boolean, choices: string[],
+ *   default: number | string | null}} Control
  * @typedef {{name: string, title: string, formula: string, backup: string, learns_q: boolean,
  *   plans: boolean, has_phases: boolean, has_policy: boolean, target: string, samples: boolean,
  *   approximates: boolean, neural: boolean, controls: Record<string, Control | undefined>}} Agent

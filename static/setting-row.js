@@ -42,18 +42,26 @@ export class SettingRow extends HTMLElement {
     onFrame((frame) => {
       if (!(this.#name in frame.settings) || !reflects(frame, sent)) return;
       toggle.checked = frame.settings[this.#name] === "on";
-      this.classList.toggle("unusual", toggle.checked !== toggle.defaultChecked);
+      const usual = frame.agent.controls[this.#name]?.default;
+      const usuallyOn = usual ? usual === "on" : toggle.defaultChecked;
+      this.classList.toggle("unusual", toggle.checked !== usuallyOn);
     });
   }
 
   /** It says that the value falls by itself, and is the way back to that. @param {HTMLButtonElement} button */
   #followSchedule(button) {
     const name = `${this.#name}_schedule`;
-    button.onclick = () =>
-      send({ type: "set", name, value: button.ariaPressed === "true" ? "constant" : "falling" });
-    onFrame(({ settings }) => {
+    button.onclick = () => {
+      const value = button.ariaPressed === "true" ? "constant" : button.textContent;
+      send({ type: "set", name, value });
+    };
+    onFrame(({ settings, agent }) => {
       setShown(button, name in settings);
-      setPressed(button, settings[name] === "falling");
+      if (!(name in settings)) return;
+      const [chosen, usual] = [settings[name], agent.controls[name]?.default];
+      const word = [chosen, usual].find((each) => each && each !== "constant") ?? "falling";
+      if (button.textContent !== word) button.textContent = String(word);
+      setPressed(button, chosen !== "constant");
     });
   }
 
@@ -67,6 +75,8 @@ export class SettingRow extends HTMLElement {
       const value = frame.settings[this.#name];
       if (typeof value !== "string" || !reflects(frame, sent)) return;
       if (menu.value !== value) menu.value = value;
+      const offered = frame.agent.controls[this.#name]?.choices;
+      for (const option of menu.options) setShown(option, offered?.includes(option.value) ?? true);
       // A choice that is out of the ordinary is never folded away, unless another row shows it.
       this.classList.toggle("unusual", menu.selectedIndex > 0 && !this.#name.endsWith("_schedule"));
     });

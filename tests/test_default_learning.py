@@ -18,6 +18,14 @@ WORLDS = {
         ". . . G/. # # P/S . . .", CELLS.format(0.01, 0), step_reward=-0.0005, gamma=0.99
     ),
 }
+FAR_PRIZES = {
+    "beside a pit": grid(
+        ". . . . S/# G # P .", CELLS.format(10, 0), slip=0.2, step_reward=0, gamma=0.99
+    ),
+    "beyond a pit": grid(
+        ". # # . . ./. G . . P S", CELLS.format(10, 0), slip=0.3, step_reward=0, gamma=0.9
+    ),
+}
 QUICK = ["linear-q", "linear-sarsa", "reinforce", "actor-critic"]
 
 
@@ -30,6 +38,18 @@ def shortfall(world, agent, steps):
 @pytest.mark.parametrize("world", [*WORLDS, "cat", "two-by-two", "frozen-lake", "teleport"])
 def test_a_compiled_agent_gets_85_percent_in_200_000_steps(world, agent):
     assert shortfall(WORLDS.get(world, world), agent, 200_000) <= 0.15
+
+
+@pytest.mark.parametrize("agent", ["linear-q", "linear-sarsa"])
+@pytest.mark.parametrize("world", FAR_PRIZES)
+def test_counting_visits_finds_a_prize_that_is_risky_to_reach(world, agent):
+    assert shortfall(FAR_PRIZES[world], agent, 200_000) <= 0.15
+
+
+def test_dqn_does_not_settle_for_a_loop_that_costs_nothing():
+    cells = CELLS.format(1, 0.2)
+    world = grid("G . P g/. . S ./P . . .", cells, slip=0.1, step_reward=0, gamma=0.99)
+    assert shortfall(world, "dqn", 20_000) <= 0.15
 
 
 @pytest.mark.parametrize("agent", ["dqn", "fitted-q"])
@@ -46,8 +66,8 @@ def test_reinforce_finds_the_short_corridors_best_chance(seed):
 
 def test_dqn_is_worse_without_replay_and_without_its_target_network(report):
     variants = report(
-        "compare russell-norvig --agent dqn --set features=coordinates --vary replay=on,off "
-        "--vary target=on,off --seeds 8 --steps 3000 --metric error"
+        "compare russell-norvig --agent dqn --set features=coordinates --set double=off "
+        "--vary replay=on,off --vary target=on,off --seeds 8 --steps 3000 --metric error"
     )["variants"]
     whole, *without = variants
     assert whole["label"] == "dqn, replay=on, target=on"

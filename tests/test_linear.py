@@ -6,11 +6,13 @@ from itertools import product
 
 import numpy as np
 import pytest
-from builders import END, entries, grid, new_run, result, takes
+from builders import END, drive, entries, grid, new_run, result, takes
 from pytest import approx
 from sessions import Screen
 from twins import TWINS
 
+from bellmap.agents.linear.visits import all_times_tried
+from bellmap.agents.linear.weights import bonuses
 from bellmap.runs.curves import Curves
 from bellmap.runs.edits import SetValue
 from bellmap.runs.saving.run_file import read_run, saved_at_end, timeline_of, write_run
@@ -90,6 +92,47 @@ def test_on_shared_features_it_matches_its_twin(features, linear, tabular):
 @pytest.mark.parametrize("features", ["one-hot", "coordinates", "tiles", "radial"])
 def test_every_state_starts_at_the_initial_value(features):
     assert entries(new_run(FIELD, "linear-q", features=features, initial_value=3)) == approx(3)
+
+
+def test_by_visits_each_action_has_its_own_rate_and_the_page_shows_the_one_that_was_used():
+    screen = Screen("slippery", "linear-q", alpha_schedule="visits")
+    run = screen.run
+    for _ in range(5):
+        run.advance(300)
+        before = run.values.copy()
+        run.advance(1)
+        (note,) = run.latest_updates()
+        entry, target = note["entry"], note["reward"] + note["discount"] * note["bootstrap"]
+        alpha = 0.5 / (1 + (run.history.visits[entry] - 1) / 40)
+        assert screen.frame().view["settings"]["alpha"] == note["alpha"] == approx(alpha)
+        assert run.values[entry] == approx(before[entry] + alpha * (target - before[entry]))
+
+
+@pytest.mark.parametrize("features", ["one-hot", "coordinates", "tiles", "radial"])
+def test_a_try_counts_as_one_in_its_own_state_whatever_the_features(features):
+    run = new_run(FIELD, "linear-q", features=features, epsilon_schedule="bonus")
+    drive(run, ["N"])
+    memory = run.agent.memory
+    assert sorted(all_times_tried(memory.basis.features, memory.tries)[0]) == approx([0, 0, 0, 1])
+
+
+@pytest.mark.parametrize("features", ["one-hot", "tiles"])
+def test_with_a_bonus_it_acts_by_the_policy_that_it_reports(features):
+    run = new_run(FIELD, "linear-q", features=features, epsilon_schedule="bonus")
+    run.advance(500)
+    chances = []
+    for _ in range(500):
+        policy, visits = run.policy(run.learned()), run.history.visits.copy()
+        run.advance(1)
+        chances.append(policy[(run.history.visits - visits).argmax()])
+    assert min(chances) == approx(0.03 / 4)
+    assert np.mean(np.array(chances) > 0.1) > 0.95
+
+
+def test_the_bonus_fades_out():
+    run = new_run(FIELD, "linear-sarsa", epsilon_schedule="bonus")
+    run.advance(1_000)
+    assert bonuses(run.agent, 200_000).all() and not bonuses(run.agent, 300_000).any()
 
 
 def test_off_policy_updates_find_the_values_of_the_policy_and_not_of_the_behaviour():

@@ -14,7 +14,7 @@ from ..schedules import Schedule
 from ..tabular.exploration import Choice, follow_policy
 from ..tabular.loop import Job, nothing_to_flush, run_loop
 from ..tabular.tables import NONE, Settings, Tables, Transition, latest_note
-from .weights import Linear, descend, linear_settings, new_weights, weighted_sum
+from .weights import LINEAR, Linear, descend, new_weights, scheduled_alpha, weighted_sum
 
 RATE = Schedule(0.1, 0.002, 200_000)
 """Lower than for control, since ρ multiplies it."""
@@ -74,7 +74,7 @@ LINEAR_TD = Approximator(
     summary="Learns a given policy's values as sums of weighted features, on policy or off it.",
     formula=update_formula("V(s)", one_step("V(s′)"), "{alpha|α} × {trace|ρ}"),
     backup="s a s",
-    settings=(*linear_settings(RATE), POLICY, PAINTED, OFF_POLICY),
+    settings=(*scheduled_alpha(RATE), *LINEAR, POLICY, PAINTED, OFF_POLICY),
     schedules={"alpha": RATE},
     advance=advance,
     seeks="policy",

@@ -4,6 +4,7 @@ The table is only a scratch pad here. A state's entries are worked out from the 
 they are needed, so that exploring and `move_by` are the very ones that tabular methods use.
 """
 
+import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -13,13 +14,24 @@ from numpy.random import Generator
 from ...worlds.settings import ALPHA, Setting
 from ...worlds.table import Floats, Indices
 from ...worlds.world import World
-from ..compiled import kernel, span
+from ..compiled import interpreted, kernel, span
 from ..features import ACROSS, FEATURES, Features, features_of
 from ..method import INITIAL_VALUE
 from ..schedules import FALLING, Schedule, scheduled, scheduled_epsilon, scheduled_setting
 from ..tabular.exploration import Choice, epsilon_greedy
 from ..tabular.pending import Pending, new_pending
-from ..tabular.tables import NONE, Settings, Tables, Transition, move_by
+from ..tabular.tables import NONE, Settings, Tables, Transition, best_value, move_by
+from .visits import (
+    BONUS_EPSILON,
+    COUNTED,
+    all_times_tried,
+    count_try,
+    exploring_by_bonus,
+    first_bonus,
+    rate_after,
+    rate_by_visits,
+    times_tried,
+)
 
 LARGEST_VALUE = 1e18
 """Far beyond what any rewards add up to, so only divergence gets here."""
@@ -27,12 +39,16 @@ LARGEST_VALUE = 1e18
 RATE, EXPLORING = Schedule(0.5, 0.002, 200_000), Schedule(1.0, 0.03, 250_000)
 
 
-def linear_settings(rate: Schedule) -> tuple[Setting, ...]:
-    alpha = scheduled_setting("alpha", "α", ALPHA.label, ALPHA.help, rate, 0.1)
-    return *alpha, INITIAL_VALUE, FEATURES, ACROSS
+def scheduled_alpha(rate: Schedule) -> tuple[Setting, Setting]:
+    return scheduled_setting("alpha", "α", ALPHA.label, ALPHA.help, rate, 0.1)
 
 
-LINEAR_CONTROL = (*linear_settings(RATE), *scheduled_epsilon(EXPLORING))
+LINEAR = (INITIAL_VALUE, FEATURES, ACROSS)
+LINEAR_CONTROL = (
+    *rate_by_visits(*scheduled_alpha(RATE)),
+    *LINEAR,
+    *exploring_by_bonus(*scheduled_epsilon(EXPLORING)),
+)
 
 
 class Basis(NamedTuple):
@@ -47,6 +63,10 @@ class Linear(NamedTuple):
     basis: Basis
     weights: Floats
     """Features × actions or, for V, one column."""
+    tries: Floats
+    """Like the weights: each one's share of the updates made while α or ε went by counts."""
+    largest_reward: Floats
+    """One number: the size of the largest reward in those updates."""
     pending: Pending
     rate: Schedule
     off_policy: float = 0.0
@@ -67,14 +87,24 @@ def new_weights(world: World, settings: Mapping[str, Any], rate: Schedule, colum
     first = settings["initial_value"] * basis.features.level
     if settings["features"] == "own" and world.senses.weights is not None:
         first = first + world.senses.weights
-    return Linear(basis, np.repeat(first[:, None], columns, axis=1), new_pending(1), rate)
+    weights = np.repeat(first[:, None], columns, axis=1)
+    return Linear(basis, weights, np.zeros(weights.shape), np.zeros(1), new_pending(1), rate)
 
 
 def by_pair(agent: Tables, weights: Floats) -> Floats:
     """`weighted_sum` of every state and legal action at once."""
-    features, action = agent.memory.basis
-    sums = features.matrix @ weights
-    return sums[np.repeat(np.arange(len(sums)), np.diff(agent.first_pair)), action]
+    return _legal(agent, agent.memory.basis.features.matrix @ weights)
+
+
+def bonuses(agent: Tables[Linear], steps: int) -> Floats:
+    """By pair: what `act` adds to Q, when it explores by a bonus."""
+    tried = _legal(agent, all_times_tried(agent.memory.basis.features, agent.memory.tries))
+    return interpreted(first_bonus)(agent.memory.largest_reward[0], steps) / np.sqrt(tried + 1)
+
+
+def _legal(agent: Tables, by_state_and_action: Floats) -> Floats:
+    states = np.repeat(np.arange(len(by_state_and_action)), np.diff(agent.first_pair))
+    return by_state_and_action[states, agent.memory.basis.action]
 
 
 def tabulate_q(agent: Tables[Linear]) -> None:
@@ -121,9 +151,40 @@ def look_up(agent: Tables[Linear], state: int) -> None:
 @kernel
 def act(agent: Tables[Linear], settings: Settings, state: int, rng: Generator) -> Choice:
     look_up(agent, state)
+    if agent.memory.epsilon_schedule == COUNTED:
+        return _optimistically(agent, state, rng)
     falling = agent.memory.epsilon_schedule == FALLING
     epsilon = scheduled(EXPLORING, agent.history.progress[0].steps) if falling else settings.epsilon
     return epsilon_greedy(agent, epsilon, state, rng)
+
+
+@kernel
+def _optimistically(agent: Tables[Linear], state: int, rng: Generator) -> Choice:
+    """ε-greedy on Q plus a bonus. The bonus only chooses: no update ever sees it."""
+    (features, action), tries = agent.memory.basis, agent.memory.tries
+    bonus = first_bonus(agent.memory.largest_reward[0], agent.history.progress[0].steps)
+    if bonus == 0:
+        return epsilon_greedy(agent, BONUS_EPSILON, state, rng)
+    first, stop = span(agent.first_pair, state)
+    for pair in range(first, stop):
+        agent.policy[pair] = agent.values[pair]  # set aside
+        tried = times_tried(features, state, tries, action[pair])
+        agent.values[pair] += bonus / math.sqrt(tried + 1)
+    choice = epsilon_greedy(agent, BONUS_EPSILON, state, rng)
+    for pair in range(first, stop):
+        agent.values[pair] = agent.policy[pair]
+    worse = agent.values[choice.pair] < best_value(agent, state)
+    return Choice(choice.pair, choice.explored or worse)
+
+
+@kernel
+def _alpha_now(agent: Tables[Linear], settings: Settings, state: int, column: int) -> float:
+    memory = agent.memory
+    if memory.alpha_schedule == COUNTED:
+        return rate_after(times_tried(memory.basis.features, state, memory.tries, column))
+    if memory.alpha_schedule == FALLING:
+        return scheduled(memory.rate, agent.history.progress[0].steps)
+    return settings.alpha
 
 
 @kernel
@@ -143,9 +204,9 @@ def descend(
     if not abs(agent.values[entry]) + abs(bootstrap) <= LARGEST_VALUE:
         agent.history.progress[0].diverged = True
         return
-    falling = agent.memory.alpha_schedule == FALLING
-    alpha = (
-        scheduled(agent.memory.rate, agent.history.progress[0].steps) if falling else settings.alpha
-    )
+    alpha = _alpha_now(agent, settings, step.state, column)
+    if agent.memory.alpha_schedule == COUNTED or agent.memory.epsilon_schedule == COUNTED:
+        count_try(features, step.state, agent.memory.tries, column)
+        agent.memory.largest_reward[0] = max(agent.memory.largest_reward[0], abs(step.reward))
     error = move_by(agent, alpha, settings.gamma, step, entry, bootstrap, next_entry, ratio, True)
     shift_sum(features, step.state, weights, column, alpha * ratio * error)

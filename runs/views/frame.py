@@ -8,6 +8,7 @@ import numpy as np
 
 from ...agents.method import Learner, Neural, Planner
 from ...agents.registry import METHODS
+from ...agents.tabular.history import latest
 from ...worlds.errors import counted
 from ...worlds.simulated import BINS
 from ..atari.live_run import LiveAtariRun
@@ -70,6 +71,8 @@ class Control:
     reach: float
     """Where its slider stops."""
     scheduled: bool
+    choices: tuple[str, ...] = ()
+    default: float | str | None = None
 
 
 @dataclass(frozen=True)
@@ -173,6 +176,9 @@ def _describe_lane(session: Session, lane: Lane) -> tuple[View, Arrays]:
         working, backup = planner_working(cast(PlannerRun, run), withheld)
 
     values = setup.values_at(steps)
+    if isinstance(run, LearnerRun) and values.get("alpha_schedule") == "visits" and run.updates:
+        # Each action has its own, so the latest update's is shown.
+        values["alpha"] = float(latest(run.history.updates, run.updates, 1)["alpha"][0])
     updated = working.updates[-1].written.state if working.updates else None
     view = View(
         run=lane.number,
@@ -241,7 +247,11 @@ def _agent(run: Run) -> AgentView:
         neural=isinstance(method, Neural),
         controls={
             s.name: Control(
-                s.help + NEW_RUN * (not s.live), s.reach or s.high, not setup.applies(s)
+                s.help + NEW_RUN * (not s.live),
+                s.reach or s.high,
+                not setup.applies(s),
+                s.choices,
+                s.default,
             )
             for s in method.settings
             if s.private

@@ -47,6 +47,19 @@ def test_a_linear_update_spills_over_and_a_cell_shows_its_features(screen):
     expect(screen.page.locator("inside-panel")).to_be_hidden()
 
 
+def test_the_mark_hands_alpha_back_to_the_agents_own_schedule(screen):
+    begin(screen, "four-rooms", "linear-q")
+    mark = screen.button("Let α fall")
+    expect(mark).to_have_text("visits")
+    screen.page.get_by_label("Slider for alpha").fill("0.5")
+    expect(mark).to_have_attribute("aria-pressed", "false")
+    mark.click()
+    screen.wait_for("drawn.settings.alpha_schedule === 'visits'")
+    begin(screen, "four-rooms", "linear-td")
+    expect(mark).to_have_text("falling")
+    expect(screen.page.locator("option[value=visits]")).to_have_attribute("hidden", "")
+
+
 def test_baird_diverges_legibly_and_stops_with_the_reason(screen):
     begin(screen, "baird", "linear-td")
     screen.play_flat_out()
