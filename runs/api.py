@@ -1,13 +1,14 @@
 """The Python API. It turns Python's arguments into the calls that the command line makes."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..agents.registry import find_method
-from ..worlds.errors import InputError, shown
+from ..worlds.errors import InputError, shown, unknown
 from ..worlds.formats.importing import import_world
 from ..worlds.formats.reading import Reading
 from ..worlds.formats.structures import read_structure
@@ -23,6 +24,12 @@ from .run import Made
 from .setup import Setup
 from .solving import solve_world
 from .starting import start_run
+from .studies.metrics import METRICS
+from .studies.results import Results
+from .studies.running import run_study
+from .studies.shelf import Shelf
+from .studies.study import Measure, Study
+from .studies.variants import Sweep, variants_of_agents
 
 if TYPE_CHECKING:
     from .environment import Environment
@@ -97,6 +104,43 @@ def train(
     return Trained(run, training.train(run, budget, edits, script))
 
 
+def compare(
+    world: Source,
+    /,
+    agents: str | Iterable[str],
+    *,
+    seeds: int,
+    episodes: float | None = None,
+    steps: float | None = None,
+    vary: Mapping[str, Iterable[float | str]] | None = None,
+    metric: str = "return",
+    ray: str | None = None,
+    fresh: bool = False,
+    **settings: Value,
+) -> dict[str, Any]:
+    """Average agents over many seeds. Returns what `bellmap compare --json` prints.
+
+    `vary={"alpha": [0.1, 0.5]}` runs each agent with each value. `ray` is a Ray cluster's address.
+    Jobs that an earlier call finished are reused, unless `fresh`.
+    """
+    if (episodes is None) == (steps is None):
+        raise InputError("give either episodes or steps")
+    if metric not in METRICS:
+        raise unknown("metric", str(metric), METRICS)
+    methods = [find_method(name) for name in ([agents] if isinstance(agents, str) else agents)]
+    if not methods:
+        raise InputError("give at least one agent")
+    unit, length = ("episodes", episodes) if steps is None else ("steps", steps)
+    measure = Measure(METRICS[metric], unit, _amount(unit, length))
+    variants = variants_of_agents(_read(world).world, methods, [*_changes(settings)], _sweeps(vary))
+    results = Results(Study(variants, measure, _amount("seeds", seeds)))
+    shelf = Shelf(results.study, fresh)
+    run_study(results, ray=ray, shelf=shelf)
+    for note in shelf.notes():
+        print(note, file=sys.stderr)
+    return results.report()
+
+
 def make_env(world: Source, /, *, seed: int | None = None, **settings: Value) -> "Environment":
     """The world as a `gymnasium.Env`.
 
@@ -142,6 +186,19 @@ def _changes(settings: Mapping[str, Value]) -> Iterator[SetValue]:
         else:
             plain = value.item() if isinstance(value, np.integer | np.floating) else value
             yield SetValue("lambda" if name == "lambda_" else name, plain)
+
+
+def _sweeps(vary: Mapping[str, Iterable[float | str]] | None) -> list[Sweep]:
+    lists = {} if vary is None else vary
+    if not isinstance(lists, Mapping) or not all(
+        isinstance(values, Iterable) and not isinstance(values, str) for values in lists.values()
+    ):
+        example = 'as in vary={"alpha": [0.1, 0.5]}'
+        raise InputError(f"vary must be a dict of lists, {example}, not {shown(vary)}")
+    return [
+        Sweep("lambda" if name == "lambda_" else name, list(map(str, values)))
+        for name, values in lists.items()
+    ]
 
 
 def _own_seed(world: World) -> list[SetValue]:

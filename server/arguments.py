@@ -111,6 +111,12 @@ def _add_compare(commands: argparse._SubParsersAction) -> argparse.ArgumentParse
     _add_number(length, "steps", 1e15, "run each seed for this many steps")
     compare.add_argument("--metric", choices=METRICS, default="return", help="what to measure")
     compare.add_argument("--plot", type=Path, metavar="FILE.html", help="also write the figure")
+    compare.add_argument(
+        "--ray",
+        metavar="ADDRESS",
+        help="run on this Ray cluster: HOST:PORT, ray://HOST:PORT or auto",
+    )
+    compare.add_argument("--fresh", action="store_true", help="redo the jobs that were kept")
     return compare
 
 

@@ -8,7 +8,9 @@ from typing import Any
 from ..agents.registry import find_method
 from ..runs.saving.disk import check_destination, write_whole
 from ..runs.studies.metrics import METRICS
-from ..runs.studies.running import Results, run_study
+from ..runs.studies.results import Results
+from ..runs.studies.running import run_study
+from ..runs.studies.shelf import Shelf
 from ..runs.studies.study import Measure, Study
 from ..runs.studies.variants import Sweep, variants_of_agents
 from ..worlds.errors import InputError
@@ -31,7 +33,9 @@ def compare_agents(reading: Reading, arguments: Namespace) -> dict[str, Any]:
         _check_writable(arguments.plot)  # now, and not after all the work
     printing.print_notes(notes)
     with printing.progress_bar("Comparing") as progress:
-        run_study(results, progress)
+        shelf = Shelf(results.study, arguments.fresh)
+        run_study(results, progress, ray=arguments.ray, shelf=shelf)
+    printing.print_notes(shelf.notes())
     report = results.report()
     if arguments.plot is not None:
         _write_plot(arguments.plot, report)

@@ -15,7 +15,9 @@ from fastapi.responses import JSONResponse
 from ..agents.method import Planner
 from ..runs.session import Session
 from ..runs.studies.metrics import METRICS, Metric
-from ..runs.studies.running import Results, run_study
+from ..runs.studies.results import Results
+from ..runs.studies.running import run_study
+from ..runs.studies.shelf import Shelf
 from ..runs.studies.study import Measure, Study
 from ..runs.studies.variants import Sweep, runs_on_screen, swept
 from ..worlds.errors import InputError, unknown
@@ -38,8 +40,10 @@ class _Ongoing:
 
     def _work(self) -> str | None:
         """Returns why it stopped short, if it did."""
+        study = self.results.study
         try:
-            run_study(self.results, checkpoint=self._checkpoint)
+            shelf = Shelf(study) if study.costly else None
+            run_study(self.results, checkpoint=self._checkpoint, shelf=shelf)
         except CancelledError:
             return "the comparison was stopped"
         except InputError as error:

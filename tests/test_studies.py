@@ -12,7 +12,8 @@ from scipy import stats
 from bellmap.agents.exact.solver import reachable_states, solve
 from bellmap.agents.registry import METHODS
 from bellmap.runs.studies.metrics import METRICS
-from bellmap.runs.studies.running import Results, run_study
+from bellmap.runs.studies.results import Results
+from bellmap.runs.studies.running import run_study
 from bellmap.runs.studies.study import Measure, Study
 from bellmap.runs.studies.tally import MOST_DISTINCT, Tally
 from bellmap.runs.studies.variants import variants_of_agents

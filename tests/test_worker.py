@@ -15,7 +15,8 @@ from websockets.sync.client import connect
 from bellmap.runs.saving.run_file import read_run, table_checksum, timeline_of
 from bellmap.runs.starting import start_run
 from bellmap.runs.studies.metrics import METRICS
-from bellmap.runs.studies.running import Results, run_study
+from bellmap.runs.studies.results import Results
+from bellmap.runs.studies.running import run_study
 from bellmap.runs.studies.study import Measure, Study
 from bellmap.runs.studies.variants import Variant
 

@@ -21,7 +21,7 @@ LONGEST_BY_CHECKPOINTS = 1_000_000_000
 MOST_POINTS = 4_000_000
 """In all the curves together."""
 BRIEF_POINTS, BRIEF_CHECKPOINTS = 1_000, 100
-BLOCKS_WANTED, LARGEST_BLOCK, LARGEST_SLOW_BLOCK = 32, 32, 2
+BLOCK_GROWTH, LARGEST_BLOCK, LARGEST_SLOW_BLOCK = 8, 32, 2
 """Results arrive a block at a time, and a seed that is stopped at checkpoints takes long."""
 
 
@@ -51,6 +51,11 @@ class Block(NamedTuple):
     variant: Variant
     measure: Measure
     seeds: range
+
+    @property
+    def cores(self) -> int:
+        """An agent with `workers` starts that many processes of its own."""
+        return max(1, int(self.variant.setup.values.get("workers", 1)))
 
 
 @dataclass(frozen=True)
@@ -82,17 +87,22 @@ class Study:
 
     @property
     def costly(self) -> bool:
-        """Whether its steps are taken in Python, which threads cannot do side by side."""
+        """Whether its jobs need processes: they take their steps in Python, or start workers."""
         setups = (variant.setup for variant in self.variants)
-        return any(setup.simulated or isinstance(setup.method, Neural) for setup in setups)
+        return any(
+            setup.simulated or isinstance(setup.method, Neural) or "workers" in setup.values
+            for setup in setups
+        )
 
     def blocks(self) -> Iterator[tuple[int, Block]]:
         """Each with its variant's index. The variants take turns, so their curves come together."""
         # The size must not follow the number of workers: it decides how the sums are rounded.
+        # Nor the number of seeds, so that a larger study begins with a smaller one's blocks.
         largest = LARGEST_SLOW_BLOCK if self.measure.metric.checkpoints else LARGEST_BLOCK
-        size = 1 if self.costly else min(max(1, self.seeds // BLOCKS_WANTED), largest)
-        for done in range(0, self.seeds, size):
+        largest, done = 1 if self.costly else largest, 0
+        while done < self.seeds:
+            size = min(max(1, done // BLOCK_GROWTH), largest, self.seeds - done)
             for index, variant in enumerate(self.variants):
-                first = variant.setup.values["seed"]
-                seeds = range(first + done, first + min(done + size, self.seeds))
-                yield index, Block(variant, self.measure, seeds)
+                first = variant.setup.values["seed"] + done
+                yield index, Block(variant, self.measure, range(first, first + size))
+            done += size

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +32,28 @@ class Tally:
         self._mean, self._squares, self._unbounded = np.zeros((3, columns))
         """`_unbounded` sums the values that are not finite; in the other two they count as 0."""
         self._histograms = [_Histogram() for _ in range(columns if medians else 0)]
+
+    @classmethod
+    def of_arrays(cls, arrays: Mapping[str, Floats]) -> "Tally":
+        tally = cls(arrays["sums"].shape[1], medians=len(arrays["counts"]) > 0)
+        tally.seeds = int(arrays["seeds"][0])
+        tally._mean, tally._squares, tally._unbounded = arrays["sums"].copy()
+        for column, value, count in arrays["counts"].tolist():
+            tally._histograms[int(column)].counts[value] += int(count)
+        return tally
+
+    def arrays(self) -> dict[str, Floats]:
+        """All that `merge` reads."""
+        counts = [
+            (column, *pair)
+            for column, histogram in enumerate(self._histograms)
+            for pair in histogram.counts.items()
+        ]
+        return {
+            "seeds": np.array([self.seeds], float),
+            "sums": np.array([self._mean, self._squares, self._unbounded]),
+            "counts": np.array(counts, float).reshape(-1, 3),
+        }
 
     @np.errstate(over="ignore", invalid="ignore")
     def add(self, *seeds: Floats) -> None:
