@@ -200,3 +200,9 @@ def test_python_gives_what_the_command_gives(report):
     for mistake in {"episodes": 1}, {"metric": "luck"}, {"vary": {"alpha": 1}}, {"seeds": 0.5}:
         with pytest.raises(bellmap.InputError):
             bellmap.compare("cliff", ["sarsa"], **asked | mistake)
+
+
+def test_a_script_needs_no_main_guard(tmp_path):
+    script = tmp_path / "plain.py"
+    script.write_text("import bellmap; print(bellmap.compare('cat', 'dqn', seeds=1, steps=9)['x'])")
+    assert subprocess.check_output([sys.executable, script], text=True) == f"{[*range(1, 10)]}\n"

@@ -4,7 +4,7 @@ import os
 import threading
 from concurrent.futures import BrokenExecutor, CancelledError, Future, ThreadPoolExecutor
 
-from ..deep.processes import Processes
+from ..deep.processes import Processes, without_main
 from ..starting import compile_method
 from .answers import Checkpoint
 from .jobs import Finished, Pool, do_job
@@ -49,7 +49,8 @@ class _Processes:
         self._processes = Processes(min(cores, jobs))
 
     def submit(self, block: Block, cores: int) -> Future[Finished]:
-        return self._processes.submit(do_job, block)
+        with without_main():  # this is when a process starts
+            return self._processes.submit(do_job, block)
 
     def check(self) -> None:
         if not self._processes.alive:
