@@ -54,7 +54,8 @@ class _Relay:
         try:
             while True:
                 number, job, cores = pickle.load(sys.stdin.buffer)
-                self._running[number] = self._task.options(num_cpus=cores).remote(job, self._source)
+                task = self._task.options(num_cpus=cores, max_retries=RETRIES)
+                self._running[number] = task.remote(job, self._source)
                 self._running[number].future().add_done_callback(partial(self._answer, number))
         finally:
             threading.Timer(SECONDS_TO_LEAVE, os._exit, [0]).start()
@@ -71,8 +72,7 @@ class _Relay:
 
             self._tell("connecting")
             ray.init(self._address, log_to_driver=False)
-            self._ray = ray
-            self._task = self._ray.remote(max_retries=RETRIES)(do_job_there)
+            self._ray, self._task = ray, ray.remote(do_job_there)
             while True:
                 nodes = (node for node in ray.nodes() if node["Alive"])
                 self._tell("cpus", [int(node["Resources"].get("CPU", 0)) for node in nodes])
@@ -83,7 +83,8 @@ class _Relay:
     def _answer(self, number: int, future: Any) -> None:  # noqa: ANN401
         del self._running[number]
         try:
-            self._tell(*future.result(), number)
+            kind, content = future.result()
+            self._tell(kind, content, number)
         except Exception as error:
             self._tell("lost", f"could not finish a job: {_gist(error)}")
 
