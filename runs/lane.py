@@ -68,6 +68,7 @@ class Lane:
             self.before_results = before if run.updates != updates else None
         # What was kept by pair cannot be drawn once the pairs have other numbers.
         kept = self.before_results
-        by_pair = kept and (run.setup.learns_q or kept.held_policy is not None)
+        has_policy = kept and (kept.held_policy is not None or kept.chances is not None)
+        by_pair = run.setup.learns_q or has_policy
         if kept and by_pair and not same_pairs(kept.setup.world.table, run.world.table):
             self.before_results = None
