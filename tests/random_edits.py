@@ -59,6 +59,8 @@ def _setting(run, rng, state):
         return SetValue(setting.name, rng.choice(setting.choices))
     if setting.name in ("regress", "update_every"):  # hundreds of gradient steps would be slow
         return SetValue(setting.name, rng.choice([1, 3, 8]))
+    if setting.name == "workers":  # each is a process, which takes seconds to start
+        return SetValue(setting.name, rng.choice([1, 2]))
     if setting.name == "alpha" and isinstance(run.setup.method, Neural):  # more can diverge
         return SetValue(setting.name, rng.choice([0, rng.random() / 100]))
     if setting.whole:
