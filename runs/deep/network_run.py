@@ -102,7 +102,8 @@ class NetworkRun(StepwiseRun):
     def _tabulate(self) -> None:
         actions, beside = self.reading
         if self.setup.method.samples:
-            self.agent.values[:], self.agent.policy[:] = beside[0, 0], self.by_pair(actions)
+            self.agent.values[:] = beside[0 if self.simulator else slice(None), 0]
+            self.agent.policy[:] = self.by_pair(actions)
         else:
             self.agent.values[:] = self.by_pair(actions)
 
