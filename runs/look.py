@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
-from ..agents.method import Approximator, Neural, Planner
+from ..agents.method import Approximator, Neural, Parallel, Planner
 from ..worlds.atari import Atari
 from ..worlds.graph import Graph
 from .setup import Setup
@@ -28,6 +28,8 @@ class Look:
     blind: bool = False
     """Whether the world's model is hidden."""
     inspected: int | None = None
+    seat: int = 0
+    """The environment or worker of a parallel run that the picture follows."""
     table_row: int = 0
     """The first row of the table that is in sight."""
     span: tuple[int, int] | None = None
@@ -64,6 +66,6 @@ def own_panel(setup: Setup) -> Panel:
     """The one that only this kind of method has."""
     if isinstance(setup.method, Planner):
         return "backup"
-    if isinstance(setup.world, Atari):
+    if isinstance(setup.world, Atari) or isinstance(setup.method, Parallel):
         return None
     return "inside" if isinstance(setup.method, Approximator | Neural) else None

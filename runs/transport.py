@@ -5,6 +5,7 @@ import math
 import time
 from typing import TYPE_CHECKING, Literal, Self
 
+from ..agents.method import Parallel
 from ..worlds.errors import InputError
 from .atari.live_run import LiveAtariRun
 from .events import Event, Watcher
@@ -108,7 +109,9 @@ class Transport:
     def start_over(self) -> None:
         self.playback.pause()
         self.paused_at = None
-        if self.event and self.event.state >= self._session.run.world.n_states:
+        event, setup = self.event, self._session.run.setup
+        unwatchable = event and event.kind == "state" and isinstance(setup.method, Parallel)
+        if unwatchable or (event and event.state >= setup.world.n_states):
             self.event = None
 
     def turn(self) -> float:

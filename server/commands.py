@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from ..agents.method import Parallel
 from ..agents.registry import find_method
 from ..runs.atari.live_run import LiveAtariRun
 from ..runs.edits import Move, Paint, Place, Replace, SetValue
@@ -54,6 +55,8 @@ def carry_out(command: protocol.Command, session: Session) -> None:
         case protocol.PauseOn():
             if session.run.setup.simulated and command.event not in ("episode", None):
                 raise InputError("a simulation can pause only when an episode ends")
+            if isinstance(session.run.setup.method, Parallel) and command.event == "state":
+                raise InputError("a run of many environments cannot pause on entering a state")
             state = session.run.world.find_state(command.state) if command.event == "state" else 0
             transport.event = command.event and Event(command.event, state)
         case protocol.Compare():

@@ -1,5 +1,6 @@
 """Renders the page. Its menus and controls come from the catalog and the settings."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -96,7 +97,9 @@ def _rows() -> list[Setting]:
     """One for each name. A frame says where its method's declaration differs."""
     first: dict[str, Setting] = {}
     for setting in all_settings():
-        first.setdefault(setting.name, setting)
+        row = first.setdefault(setting.name, setting)
+        choices = tuple(dict.fromkeys(row.choices + setting.choices))
+        first[setting.name] = replace(row, choices=choices)
     names = dict.fromkeys([*LEADING_ROWS, *first])
     return [first[name] for name in names if "." not in name]
 

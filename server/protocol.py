@@ -140,6 +140,7 @@ class ChangeLook(_Command):
     hide_results: bool = False
     blind: bool = False
     inspected: State | None = None
+    seat: State = 0
     table_row: State = 0
     span: tuple[State, State] | None = None
     cell: Annotated[float, Field(ge=0, le=1e6)] = 0

@@ -11,7 +11,8 @@ export function captionOf(frame) {
   if (world.picture === "game") return "";
   if (world.picture === "arms") return armsCaption(frame);
   const place = world.picture === "grid" || frame.screen ? "cell" : "state";
-  if (frame.screen && !frame.screen.map) return "Click an action to take it.";
+  if (frame.screen && !frame.screen.map)
+    return frame.wall ? followed(frame) : "Click an action to take it.";
   if (look.layer === "visits")
     return `How often the agent has acted in each ${place}; colours are on a log scale.`;
   if (look.layer === "error") {
@@ -27,6 +28,7 @@ export function captionOf(frame) {
     graph: `States show ${worth}${agent.learns_q ? " and actions Q(s,a)" : ""}`,
     chart: `Each bar is a state's ${worth}`,
   }[world.picture];
+  if (frame.wall) return `${shown}. ${followed(frame)}`;
   const marks = agent.approximates ? marksCaption(frame, place) : "";
   if (marks) return `${shown}. ${marks}`;
   if ("lambda" in settings) return `${shown}. Violet marks the traces, z.`;
@@ -44,11 +46,17 @@ export function captionOf(frame) {
 }
 
 /** @param {Frame} frame */
+function followed({ agent, wall }) {
+  return `The picture follows ${agent.asynchronous ? "worker" : "environment"} ${(wall?.selected ?? 0) + 1}.`;
+}
+
+/** @param {Frame} frame */
 function armsCaption({ look, agent }) {
-  if (look.layer === "visits") return "How often each arm has been pulled. Click one to pull it.";
+  if (look.layer === "visits")
+    return `How often each arm has been pulled.${agent.parallel ? "" : " Click one to pull it."}`;
   if (look.layer === "error" && look.blind) return "The exact answer is hidden with the model.";
   const whose = agent.has_policy && !look.lookahead ? "The policy's" : "The best";
-  return `${whose} arms have filled labels.${agent.plans ? "" : " Click an arm to pull it."}`;
+  return `${whose} arms have filled labels.${agent.plans || agent.parallel ? "" : " Click an arm to pull it."}`;
 }
 
 /** An approximator's, if the picture has any. @param {Frame} frame @param {string} place */
@@ -65,14 +73,17 @@ function marksCaption({ agent, world, look, kin, glow, pushes }, place) {
 }
 
 /** @param {Frame} frame @param {string} worth */
-function screenCaption({ agent, look, world, map_dots }, worth) {
+function screenCaption(frame, worth) {
+  const { agent, look, world, map_dots, wall } = frame;
   const still = world.actions.find((action) => HEADINGS.get(action) === 0);
   const arrows = agent.has_policy && !look.lookahead ? "the policy" : "the best action";
   return [
     `The map shows ${worth}`,
     look.arrows ? ` and ${arrows}${still ? ` (○ is ${still})` : ""}.` : ".",
-    map_dots?.length
-      ? " The big dot is the agent; small ones are the batch."
-      : " The dot is the agent.",
+    wall
+      ? ` ${followed(frame)}`
+      : map_dots?.length
+        ? " The big dot is the agent; small ones are the batch."
+        : " The dot is the agent.",
   ].join("");
 }

@@ -107,7 +107,7 @@ export class CellCard extends HTMLElement {
     setShown(find(this, "table", HTMLElement), kind < Kind.WALL);
     setShown(find(this, "form", HTMLElement), kind !== Kind.WALL);
     setShown(find(this, "form label", HTMLElement), isGrid);
-    setShown(this.#place, kind < Kind.WALL && position !== null);
+    setShown(this.#place, kind < Kind.WALL && position !== null && !frame.agent.parallel);
     setText(
       find(this, ".more", HTMLElement),
       cell.more ? `and ${count(cell.more)} more actions` : "",

@@ -12,7 +12,7 @@ import { colours, laneColour } from "./palette.js";
 /** @type {Record<string, Chart>} */
 export const CHARTS = {
   return: {
-    shown: ({ game }) => game === null,
+    shown: (frame) => !hasScores(frame),
     title: ({ agent, world }) =>
       agent.plans
         ? ["Largest change", "sweep"]
@@ -89,6 +89,11 @@ export const CHARTS = {
     },
   },
 };
+
+/** Whether returns can go by steps or by the clock, in place of by episode. @param {Frame} frame */
+export function hasScores({ lanes }) {
+  return lanes.every(({ scores }) => scores);
+}
 
 /** @param {Frame} frame */
 function hasExactAnswer({ world }) {

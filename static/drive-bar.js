@@ -25,7 +25,7 @@ export class DriveBar extends HTMLElement {
   connectedCallback() {
     onFrame((frame) => {
       const { position, world } = frame;
-      setShown(this, position !== null);
+      setShown(this, position !== null && !frame.agent.parallel);
       const shown = JSON.stringify([frame.run, position?.choices]);
       if (!position || shown === this.#shown || (isRacing(frame) && this.#shown)) return;
       this.#shown = shown;

@@ -42,6 +42,8 @@ import { StudyDialog } from "./study/study-dialog.js";
 import { ColourKey, LayerBar } from "./toolbar.js";
 import { TransportBar } from "./transport-bar.js";
 import { UpdatePanel } from "./update-panel.js";
+import { followRestarts } from "./wall/restarts.js";
+import { WorkerWalls } from "./wall/worker-walls.js";
 import { WorldView } from "./world-view.js";
 
 followTheme();
@@ -50,6 +52,7 @@ customElements.define("cell-card", CellCard); // before the view that holds it
 customElements.define("world-view", WorldView);
 customElements.define("backup-tree", BackupTree);
 customElements.define("inside-panel", InsidePanel);
+customElements.define("worker-walls", WorkerWalls);
 customElements.define("drive-bar", DriveBar);
 customElements.define("brush-bar", BrushBar);
 customElements.define("colour-key", ColourKey);
@@ -88,6 +91,7 @@ followPointer(view, brushes);
 followKeys(view, brushes);
 followGameKeys(find(document, "game-joystick", GameJoystick).hand);
 followLinks();
+followRestarts();
 followDrops(find(document, "import-preview", ImportPreview));
 
 const more = findButton(document, "more");

@@ -25,7 +25,7 @@ export function followPointer(view, brushes) {
   /** @type {(point: Point) => number | null} */
   const stateAt = (point) => view.picture?.stateAt(point) ?? null;
   /** @type {(point: Point) => string | null | undefined} */
-  const choiceAt = (point) => view.picture?.choiceAt?.(point);
+  const choiceAt = (point) => (view.frame?.agent.parallel ? null : view.picture?.choiceAt?.(point));
 
   canvas.onpointerdown = (event) => {
     if (event.button !== 0) return;
@@ -36,7 +36,10 @@ export function followPointer(view, brushes) {
 
   canvas.onpointermove = (event) => {
     const point = pointOf(event);
-    const [state, agent] = [stateAt(point), view.frame?.position?.state];
+    const [state, agent] = [
+      stateAt(point),
+      view.frame?.agent.parallel ? undefined : view.frame?.position?.state,
+    ];
     if (stroke) stroke.moveTo(point);
     else if (held && !panning && (view.carried || stateAt(held) === agent)) {
       if (view.carried || state !== agent) view.carried = point;

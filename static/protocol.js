@@ -4,8 +4,8 @@
  * @typedef {"values" | "q" | "visits" | "error"} Layer
  * @typedef {"table" | "backup" | "inside"} Panel
  * @typedef {{layer: Layer, arrows: boolean, lookahead: boolean, saliency: boolean,
- *   panel: Panel | null, hide_results: boolean, blind: boolean, inspected: number | null, table_row: number,
- *   span: [number, number] | null, cell: number}} Look
+ *   panel: Panel | null, hide_results: boolean, blind: boolean, inspected: number | null,
+ *   seat: number, table_row: number, span: [number, number] | null, cell: number}} Look
  * @typedef {{type: "step" | "episode" | "phase" | "play" | "pause" | "reset" | "earlier"
  *     | "reveal" | "undo" | "redo" | "accept" | "back" | "compare-earlier"}
  *   | {type: "seek", step: number}
@@ -38,10 +38,12 @@
  *   states: number, actions: string[], continuing: boolean, one_return: boolean, first: number, stop: number,
  *   names: string[], height: number, width: number, moves: number, wind: number[],
  *   markings: Marking[], drawing: Drawing | null}} World
- * @typedef {{help: string, reach: number, scheduled: boolean}} Control
+ * @typedef {{help: string, reach: number, scheduled: boolean, symbol: string, label: string,
+ *   live: boolean, folded: boolean, choices: string[], high: number}} Control
  * @typedef {{name: string, title: string, formula: string, backup: string, learns_q: boolean,
  *   plans: boolean, has_phases: boolean, has_policy: boolean, target: string, samples: boolean,
- *   approximates: boolean, neural: boolean, controls: Record<string, Control | undefined>}} Agent
+ *   approximates: boolean, neural: boolean, parallel: boolean, asynchronous: boolean,
+ *   controls: Record<string, Control | undefined>}} Agent
  * @typedef {{state: number, name: string, choices: string[], score: number,
  *   last_return: number | null}} Position
  *
@@ -79,8 +81,12 @@
  * @typedef {{rows: number, columns: number, q: number[], action: number | null,
  *   steps: number, score: number,
  *   rewards: number, lives: number, last_score: number | null, can_rewind: boolean,
- *   by_hand: boolean, younger: number | null, seconds: number, buffered: number, games: number,
+ *   by_hand: boolean, younger: number | null, buffered: number, games: number,
  *   wiring: string, mistakes: Mistake[], differences: string[]}} Game
+ * @typedef {{selected: number, states: number[], places: string[], scores: number[],
+ *   last_scores: (number | null)[], exploring: (number | null)[], staleness: number[],
+ *   restarts: number[], actions: string[], worth: number[], value: number | null,
+ *   advantage: number | null}} Wall
  *
  * @typedef {{length: number, episodes: number, branched_at: number | null, seeking: number | null,
  *   event: {kind: string, state: number} | null, paused_by_event: boolean,
@@ -115,6 +121,8 @@
  * @property {Figure[] | null} inside
  * @property {Readout | null} screen
  * @property {Game | null} game
+ * @property {Wall | null} wall
+ * @property {number | null} seconds of training, where `scores` go by the clock
  * @property {Inspection | null} inspection
  * @property {Sheet | null} sheet
  * @property {[step: number, episode: number, labels: string[]][]} marks
@@ -141,6 +149,7 @@
  * @property {Uint8Array} [saliency] like one of them
  * @property {Float32Array} [value_trace] two rows: V, and the reward that followed
  * @property {Uint8Array} [mistake_frames] four to each of a game's mistakes
+ * @property {Uint8Array} [wall_png] the screens of a wall, one under another
  * @property {Float64Array} [scores] three rows: step, seconds, mean raw score
  * @property {Float64Array} progress three rows. A learner's: episode, mean return, share cut short.
  *   A planner's: sweep, largest change, its bound

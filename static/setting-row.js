@@ -1,6 +1,6 @@
 /** One setting: a switch, its choices as buttons or a menu, or a number field and perhaps a slider. */
 
-import { setPressed, setShown } from "./dom.js";
+import { find, setPressed, setShown, setText } from "./dom.js";
 import { Field } from "./field.js";
 import { onFrame, reflects, send } from "./link.js";
 
@@ -8,12 +8,7 @@ export class SettingRow extends HTMLElement {
   #name = this.dataset.name ?? "";
 
   connectedCallback() {
-    const help = this.title;
-    onFrame(({ settings, agent }) => {
-      setShown(this, this.#name in settings);
-      const title = agent.controls[this.#name]?.help ?? help;
-      if (this.title !== title) this.title = title;
-    });
+    this.#followDeclaration();
     const [menu, [first, second]] = [this.querySelector("select"), this.querySelectorAll("input")];
     if (this.querySelector(".segments")) this.#followSegments();
     else if (menu) this.#followChoice(menu);
@@ -23,13 +18,43 @@ export class SettingRow extends HTMLElement {
     if (falling instanceof HTMLButtonElement) this.#followSchedule(falling);
   }
 
+  /** A method may declare a name in a way of its own. */
+  #followDeclaration() {
+    const [symbol, label, restarts] = ["var", "span", "small"].map((tag) =>
+      find(this, `label ${tag}`, HTMLElement),
+    );
+    const usual = {
+      help: this.title,
+      symbol: symbol.textContent,
+      label: label.textContent,
+      live: restarts.hidden,
+      folded: this.classList.contains("folded"),
+    };
+    onFrame(({ settings, agent }) => {
+      setShown(this, this.#name in settings);
+      if (this.hidden) return;
+      const own = agent.controls[this.#name] ?? usual;
+      if (this.title !== own.help) this.title = own.help;
+      setText(symbol, own.symbol);
+      setShown(symbol, own.symbol !== "");
+      setText(label, own.label);
+      setShown(restarts, !own.live);
+      this.classList.toggle("folded", own.folded);
+    });
+  }
+
   #followSegments() {
     for (const button of this.querySelectorAll("button")) {
       button.onclick = () => {
         if (button.ariaPressed !== "true")
           send({ type: "set", name: this.#name, value: button.value });
       };
-      onFrame(({ settings }) => setPressed(button, settings[this.#name] === button.value));
+      onFrame(({ settings, agent }) => {
+        const [chosen, choices] = [settings[this.#name], agent.controls[this.#name]?.choices];
+        setPressed(button, chosen === button.value);
+        setShown(button, choices?.includes(button.value) ?? true);
+        this.classList.toggle("unusual", chosen !== choices?.[0]);
+      });
     }
   }
 
@@ -89,7 +114,10 @@ export class SettingRow extends HTMLElement {
       const outgrown = frame.run !== run || Math.abs(value) > Number(slider.max);
       if (outgrown && control) {
         const size = Math.abs(value);
-        const max = Math.min(high, Math.max(control.reach, size > control.reach ? 2 * size : 0));
+        const max = Math.min(
+          control.high,
+          Math.max(control.reach, size > control.reach ? 2 * size : 0),
+        );
         const step = whole ? 1 : 10 ** Math.floor(Math.log10(max / 40));
         Object.assign(slider, { max, step: Number(step.toPrecision(1)) });
         if (low < 0) slider.min = String(-max);

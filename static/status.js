@@ -11,10 +11,11 @@ const HAPPENED = {
 };
 
 /** @param {import("./protocol.js").Frame} frame @returns {string} empty if there is nothing to say */
-export function statusOf({ compiling, agent, past, steps }) {
+export function statusOf({ compiling, agent, past, steps, moving, game }) {
   if (compiling && agent.neural)
     return "Starting torch in a worker process. Your clicks will count in a moment.";
   if (compiling) return `Compiling ${agent.title}. Your clicks will count in a moment.`;
+  if (agent.asynchronous && moving && !steps && !game) return "Starting the workers' processes…";
   if (past.seeking !== null)
     return `Replaying: step ${count(steps)} of ${count(past.seeking)}. Pause stops here.`;
   return past.event && past.paused_by_event ? `Paused: ${HAPPENED[past.event.kind]}.` : "";

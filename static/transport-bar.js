@@ -52,8 +52,8 @@ export class TransportBar extends HTMLElement {
 }
 
 /** @param {import("./protocol.js").Frame} frame */
-function tallyOf({ position, world, episodes, game }) {
-  if (game) return ["trained for", clock(game.seconds)];
+function tallyOf({ position, world, episodes, game, seconds }) {
+  if (game) return ["trained for", clock(seconds ?? 0)];
   if (position && (world.continuing || world.picture === "arms"))
     return [
       "score",
@@ -63,7 +63,8 @@ function tallyOf({ position, world, episodes, game }) {
 }
 
 /** @param {import("./protocol.js").Frame} frame */
-function paceOf({ speed, rate }) {
+function paceOf({ speed, rate, agent }) {
   if (speed === null) return rate ? `flat out: ${compact(rate)}/s` : "flat out";
-  return speed === 1 ? "1 step/s" : `${compact(speed)} steps/s`;
+  const pace = speed === 1 ? "1 step/s" : `${compact(speed)} steps/s`;
+  return agent.parallel ? `${pace} each` : pace;
 }

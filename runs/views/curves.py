@@ -4,11 +4,15 @@ from typing import cast
 
 import numpy as np
 
+from ...agents.tabular.history import latest
 from ...worlds.table import Floats
 from ..curves import return_curve, sweep_curve
 from ..lane import Lane
 from ..learner_run import LAP, LearnerRun
+from ..parallel.timing import Clock
 from ..planner_run import PlannerRun
+
+MOST_SCORES = 300
 
 
 def shown_progress(lane: Lane, lengths: bool = False) -> Floats:
@@ -24,6 +28,17 @@ def shown_progress(lane: Lane, lengths: bool = False) -> Floats:
         return curve * [[LAP], [1 / LAP], [1]]
     sweeps = np.stack(sweep_curve(cast(PlannerRun, run)))
     return sweeps[:, :-1] if lane.before_results and not run.now["cursor"] else sweeps
+
+
+def timed_scores(run: LearnerRun, clock: Clock) -> Floats:
+    """Rows of step, seconds and mean score, for a run that plays many episodes at once."""
+    finishes, scores = latest(clock.finishes, run.episodes, run.episodes), run.returns()
+    firsts = np.arange(0, len(scores), max(1, -(-len(scores) // MOST_SCORES)))
+    if not len(firsts):
+        return np.zeros((3, 0))
+    sums = [np.add.reduceat(row, firsts) for row in (finishes["step"], finishes["seconds"], scores)]
+    means = np.array(sums, np.float64) / np.diff(firsts, append=len(scores))
+    return means / [[1], [1], [LAP if run.world.continuing else 1]]
 
 
 def shown_checks(lane: Lane, blind: bool) -> Floats:

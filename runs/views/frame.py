@@ -6,15 +6,17 @@ from typing import Any, cast
 
 import numpy as np
 
-from ...agents.method import Learner, Neural, Planner
+from ...agents.method import Learner, Neural, Parallel, Planner
 from ...agents.registry import METHODS
 from ...worlds.errors import counted
+from ...worlds.settings import Setting
 from ...worlds.simulated import BINS
 from ..atari.live_run import LiveAtariRun
 from ..examiner import target_epsilon
 from ..lane import Lane
 from ..learner_run import LAP, LearnerRun
 from ..look import Look, own_panel
+from ..parallel.parallel_run import ParallelRun
 from ..planner_run import PlannerRun
 from ..run import Run
 from ..session import Session
@@ -22,7 +24,7 @@ from ..setup import unfit
 from ..starting import is_ready
 from .arithmetic import learner_working, trail_of
 from .backups import Backup, planner_working
-from .curves import shown_checks, shown_progress
+from .curves import shown_checks, shown_progress, timed_scores
 from .game import REACHES, Game, game_of, game_working
 from .inside.figures import Figure
 from .inside.panel import figures_of, formula_of, marks_of
@@ -32,6 +34,9 @@ from .memories import glow_of
 from .past import Past, label_of, past_of
 from .scenery import Scenery, scenery_of
 from .screen import Screen, screen_of
+from .seats import is_asynchronous, seat_working, seats_of, state_on_show
+from .wall import Wall, wall_of
+from .wall_screens import screens_of
 from .working import Working
 
 MOST_CHOICES = 200
@@ -60,6 +65,8 @@ class AgentView:
     """Whether it learns a policy of chances, and its values are only a critic's."""
     approximates: bool
     neural: bool
+    parallel: bool
+    asynchronous: bool
     controls: dict[str, "Control"]
     """By name, the settings that it declares in a way of its own."""
 
@@ -70,6 +77,12 @@ class Control:
     reach: float
     """Where its slider stops."""
     scheduled: bool
+    symbol: str
+    label: str
+    live: bool
+    folded: bool
+    choices: tuple[str, ...]
+    high: float
 
 
 @dataclass(frozen=True)
@@ -79,7 +92,7 @@ class Position:
     state: int
     name: str
     choices: list[str]
-    """The actions that it can take there."""
+    """The actions that can be taken there by hand."""
     score: float
     """All rewards so far."""
     last_return: float | None
@@ -121,6 +134,9 @@ class View:
     inside: list[Figure] | None
     screen: Screen | None
     game: Game | None
+    wall: Wall | None
+    seconds: float | None
+    """Of training, for a run whose `scores` go by the clock."""
     inspection: Inspection | None
     sheet: Sheet | None
     marks: list[tuple[int, int, list[str]]]
@@ -142,11 +158,11 @@ def _describe_lane(session: Session, lane: Lane) -> tuple[View, Arrays]:
     setup, learned, answer = run.setup, lane.shown(), lane.examiner.answer(run)
     exact = answer.exact if answer and not look.blind else None
     scenery, kinds = scenery_of(run.world, look.span, look.blind)
-    screen = inside = game = None
+    screen = inside = game = wall = None
+    racing = transport.moving and (transport.playback.speed or math.inf) > FASTEST_TO_WATCH
     if isinstance(run, LiveAtariRun):
         (game, arrays), scale = game_of(run), 1.0
     elif scenery.picture == "screen":
-        racing = transport.moving and (transport.playback.speed or math.inf) > FASTEST_TO_WATCH
         screen, arrays, scale = screen_of(run, look, learned, exact, racing)
     else:
         arrays, scale = layer_arrays(run, look, scenery, learned, exact)
@@ -157,9 +173,19 @@ def _describe_lane(session: Session, lane: Lane) -> tuple[View, Arrays]:
     position = backup = None
     steps = run.steps
     if isinstance(run, LiveAtariRun):
-        working, position, steps = game_working(run), _position(run), max(steps, run.steps_by_now)
+        steps = max(steps, run.steps_by_now)
+    if isinstance(run, LearnerRun) and (seats := seats_of(run)):
+        working, position = seat_working(run, seats, look, withheld), _position(run, look)
+        wall = wall_of(run, seats, look, learned, scenery.picture, withheld)
+        if (screen or game) and session.look.panel is None:
+            hurried = racing or game is not None
+            arrays["wall_png"] = screens_of(run, seats, wall.selected, transport.moving, hurried)
+        if isinstance(run, ParallelRun) and not scenery.one_return:
+            arrays["scores"] = timed_scores(run, run.clock)
+    elif isinstance(run, LiveAtariRun):
+        working, position = game_working(run), _position(run, look)
     elif isinstance(run, LearnerRun):
-        working, position = learner_working(run, withheld), _position(run)
+        working, position = learner_working(run, withheld), _position(run, look)
         arrays |= {"trail": trail_of(run), "glow": glow_of(run)}
         if own_panel(setup) == "inside":
             arrays |= marks_of(run, look, withheld)
@@ -168,9 +194,10 @@ def _describe_lane(session: Session, lane: Lane) -> tuple[View, Arrays]:
         if look.blind and working.move:  # an edge's number tells how many come before it
             working = replace(working, move=replace(working.move, moved=0))
             arrays["trail"][:, 1] = 0
-        marks = sorted([*marks, *((*when, ["the world changed"]) for when in run.changes_made)])
     else:
         working, backup = planner_working(cast(PlannerRun, run), withheld)
+    if isinstance(run, LearnerRun):
+        marks = sorted([*marks, *((*when, ["the world changed"]) for when in run.changes_made)])
 
     values = setup.values_at(steps)
     updated = working.updates[-1].written.state if working.updates else None
@@ -208,6 +235,10 @@ def _describe_lane(session: Session, lane: Lane) -> tuple[View, Arrays]:
         inside=inside,
         screen=screen,
         game=game,
+        wall=wall,
+        seconds=float(run.clock.seconds[0])
+        if isinstance(run, ParallelRun | LiveAtariRun)
+        else None,
         inspection=None if screen or game else inspect(run, look, learned, exact),
         sheet=sheet_of(look, learned, updated) if look.panel == "table" else None,
         marks=marks,
@@ -238,25 +269,39 @@ def _agent(run: Run) -> AgentView:
         samples=method.samples,
         approximates=own_panel(setup) == "inside",
         neural=isinstance(method, Neural),
+        parallel=isinstance(method, Parallel),
+        asynchronous=is_asynchronous(run),
         controls={
-            s.name: Control(
-                s.help + NEW_RUN * (not s.live), s.reach or s.high, not setup.applies(s)
-            )
+            s.name: _control(s, s.reach or s.high, not setup.applies(s))
             for s in method.settings
             if s.private
         }
         | {
-            s.name: Control(s.help, REACHES[s.name], False)
+            s.name: _control(s, REACHES[s.name], False)
             for s in run.world.settings
             if isinstance(run, LiveAtariRun) and s.name in REACHES
         },
     )
 
 
-def _position(run: LearnerRun) -> Position:
-    world, now = run.world, run.now
-    state = int(now["state"])
+def _control(setting: Setting, reach: float, scheduled: bool) -> Control:
+    return Control(
+        help=setting.help + NEW_RUN * (not setting.live),
+        reach=reach,
+        scheduled=scheduled,
+        symbol=setting.symbol,
+        label=setting.label,
+        live=setting.live,
+        folded=setting.folded,
+        choices=setting.choices,
+        high=setting.high,
+    )
+
+
+def _position(run: LearnerRun, look: Look) -> Position:
+    world, now, state = run.world, run.now, state_on_show(run, look)
     actions = world.table.action[world.table.pairs(state)[:MOST_CHOICES]].tolist()
+    actions *= not isinstance(run, ParallelRun)
     last = float(run.returns(1)[0]) / (LAP if world.continuing else 1) if run.episodes else None
     return Position(
         state=state,

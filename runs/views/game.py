@@ -5,12 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...agents.atari.methods import DIFFERENCES
-from ...agents.tabular.history import latest
 from ..atari.live_run import LiveAtariRun
 from ..atari.studio import Surprise
+from .curves import timed_scores
 from .working import Entry, Update, Working, number
 
-MOST_POINTS = 300
 REACHES = {"gain_weight": 2.0, "loss_weight": 2.0, "life_cost": 5.0, "step_bonus": 0.1}
 """Where the rewards' sliders stop. A point is worth 1, and a step is a fifteenth of a second."""
 WIRINGS = {"pong": "Right moves the paddle up."}
@@ -33,7 +32,7 @@ class Game:
     columns: int
     """Of each frame that the network sees; 0 where it sees 128 bytes of memory."""
     q: list[float]
-    """By action. It is empty, and there is no picture, until the worker has first answered."""
+    """Or a policy's chances. It is empty, and there is no picture, until the worker answers."""
     action: int | None
     """The one that was last taken."""
     steps: int
@@ -47,8 +46,6 @@ class Game:
     by_hand: bool
     younger: int | None
     """The step of the checkpoint that is playing, unless the latest network is."""
-    seconds: float
-    """Of training."""
     buffered: int
     games: int
     """How many it trains on at once."""
@@ -63,7 +60,7 @@ def game_of(run: LiveAtariRun) -> tuple[Game, dict[str, np.ndarray]]:
     """The arrays: `png`; `seen`, four frames, the newest first; `saliency`, like one frame, to 255;
     `value_trace`, rows of V and reward; `mistake_frames`, four to each mistake; and `scores`, rows
     of step, seconds and mean raw score."""
-    sight, arrays = run.sight, {"scores": _scores(run)}
+    sight, arrays = run.sight, {"scores": timed_scores(run, run.clock)}
     standing = sight and sight.standing
     if sight:
         arrays["png"], arrays["seen"] = np.frombuffer(sight.png, np.uint8), sight.standing.stack
@@ -88,7 +85,6 @@ def game_of(run: LiveAtariRun) -> tuple[Game, dict[str, np.ndarray]]:
         can_rewind=bool(sight and sight.can_rewind),
         by_hand=run.held is not None,
         younger=run.younger,
-        seconds=float(run.clock.seconds[0]),
         buffered=run.buffered,
         games=len(run.seats.records) if run.seats else run.setup.values["games"],
         wiring=WIRINGS.get(run.game.id, ""),
@@ -128,12 +124,3 @@ def _mistake(run: LiveAtariRun, surprise: Surprise) -> Mistake:
 
 def _short(value: float, follows_operator: bool = False) -> str:
     return number(round(value, 2) + 0.0, follows_operator)
-
-
-def _scores(run: LiveAtariRun) -> np.ndarray:
-    finishes, scores = latest(run.clock.finishes, run.episodes, run.episodes), run.returns()
-    firsts = np.arange(0, len(scores), max(1, -(-len(scores) // MOST_POINTS)))
-    if not len(firsts):
-        return np.zeros((3, 0))
-    rows = np.array([finishes["step"], finishes["seconds"], scores], np.float64)
-    return np.add.reduceat(rows, firsts, axis=1) / np.diff(firsts, append=len(scores))

@@ -14,6 +14,7 @@ from ...agents.exact.solver import Solution
 from ...worlds.senses import UNLIT
 from ...worlds.simulated import MAP_SIDE, Axis, Simulated
 from ...worlds.simulator import Simulator
+from ...worlds.world import World
 from ..deep.network_run import NetworkRun
 from ..learned import Learned
 from ..look import Look
@@ -22,6 +23,7 @@ from ..run import Run
 from ..stepwise_run import StepwiseRun
 from .inside.networks import latest_samples
 from .layers import arrows_of, field_of, round_up
+from .seats import seats_of, selected, simulator_on_show, state_on_show
 
 PICTURES_SHARE_OF_A_CORE = 0.05
 """While steps race by. A picture that is drawn in Python takes as long as dozens of them."""
@@ -81,23 +83,26 @@ def screen_of(
 ) -> tuple[Screen, dict[str, np.ndarray], float]:
     """Also the arrays to draw, and the value at which colours are strongest."""
     world, table = run.world, run.world.table
-    state = (
-        int(run.now["state"]) if "state" in (run.now.dtype.names or ()) else int(table.starts[0])
-    )
+    state, simulator = state_on_show(run, look), simulator_on_show(run, look)
     worth, samples = (
         learned.q if learned.chances is None else learned.chances,
         run.setup.method.samples,
     )
+    best = learned.best
+    if simulator and (seats := seats_of(run)) and (seat := selected(seats, look)):
+        # The network reads only the first seat afresh. The others' are those of their last step.
+        worth = seats.worth[seat, table.action] if seats.records["steps"][seat] else worth
+        best = worth == worth.max()
     bars = [
         Bar(
             world.action_names[table.action[pair]],
             float(worth[pair]),
             float(exact.q[pair]) if exact and not samples else None,
-            bool(learned.best[pair]),
+            bool(best[pair]),
         )
         for pair in table.pairs(state)
     ]
-    png = _picture(run, state, racing)
+    png = _picture(run, simulator, racing) if simulator else png_of(lit_pixels(world, state))
     width, height = Image.open(io.BytesIO(png)).size if png else (0, 1)
     arrays: dict[str, np.ndarray] = {"png": np.frombuffer(png, np.uint8)}
     mapped = _map(run, look, learned, exact, state)
@@ -111,17 +116,20 @@ def screen_of(
     return screen, arrays, scale
 
 
-def _picture(run: Run, state: int, racing: bool) -> bytes:
-    if not (isinstance(run, StepwiseRun) and run.simulator and isinstance(run.world, Simulated)):
-        pixels = run.world.senses.pixels
-        assert pixels
-        lit = np.zeros(pixels.height * pixels.width, np.uint8)
-        lit[pixels.lit[state][pixels.lit[state] != UNLIT]] = 255
-        return png_of(lit.reshape(pixels.height, pixels.width))
+def lit_pixels(world: World, state: int) -> np.ndarray:
+    pixels = world.senses.pixels
+    assert pixels
+    lit = np.zeros(pixels.height * pixels.width, np.uint8)
+    lit[pixels.lit[state][pixels.lit[state] != UNLIT]] = 255
+    return lit.reshape(pixels.height, pixels.width)
+
+
+def _picture(run: Run, simulator: Simulator, racing: bool) -> bytes:
+    assert isinstance(run.world, Simulated)
     camera = _cameras.setdefault(run, _Camera(Simulator(run.world.id, draws=True)))
-    moment, began = (run.steps, run.simulator.seed), time.monotonic()
+    moment, began = (run.steps, simulator.seed), time.monotonic()
     if moment != camera.moment and not (racing and began < camera.due):
-        camera.simulator.go_to(run.simulator.seed, run.simulator.actions)
+        camera.simulator.go_to(simulator.seed, simulator.actions)
         picture = camera.simulator.picture()
         first, camera.moment = camera.moment is None, moment
         camera.png = b"" if picture is None else png_of(picture)
@@ -172,7 +180,7 @@ def _network_map(run: NetworkRun, world: Simulated, look: Look, learned: Learned
     else:
         field, arrows = best[:, 0], actions == best
     hidden = np.nan if learned.step != run.steps else 1  # while a result is withheld
-    outline = _outline(run, world, MAP_SIDE, "with the other measurements at 0")
+    outline = _outline(run, look, world, MAP_SIDE, "with the other measurements at 0")
     return _Mapped(outline, field * hidden, 255 * arrows * (hidden == 1))
 
 
@@ -189,16 +197,17 @@ def _binned_map(
     shares = (visits + 1e-9) / (visits + 1e-9).sum(1, keepdims=True)
     means = (arranged(field) * (1 if look.layer == "visits" else shares)).sum(1)
     votes = (arranged(arrows) * shares).sum(1)
-    outline = _outline(run, world, world.bins, "over the other measurements, by visits")
+    outline = _outline(run, look, world, world.bins, "over the other measurements, by visits")
     return _Mapped(
         outline, means[:, 0], np.rint(255 * votes / votes.max(1, keepdims=True).clip(1e-9))
     )
 
 
-def _outline(run: StepwiseRun, world: Simulated, side: int, note: str) -> Map:
-    assert run.simulator
+def _outline(run: Run, look: Look, world: Simulated, side: int, note: str) -> Map:
+    simulator = simulator_on_show(run, look)
+    assert simulator
     across, up = (world.axes[n] for n in world.mapped)
-    x, y = _places(world, run.simulator.observation[None])[0].tolist()
+    x, y = _places(world, simulator.observation[None])[0].tolist()
     note *= len(world.axes) > 2
     return Map(side, across, Axis(up.name, up.high, up.low), (x, y), note)
 

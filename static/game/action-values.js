@@ -1,4 +1,4 @@
-/** Q for each action, as bars. A button lies over each, for trying that action. */
+/** Q or the policy's chance for each action, as bars. A button lies over each, for trying that action. */
 
 import { element, find, setText } from "../dom.js";
 import { onFrame, send } from "../link.js";
@@ -21,9 +21,15 @@ export class ActionValues extends HTMLElement {
     const buttons = find(this, ".tries", HTMLElement);
     let shown = "";
     onFrame((frame) => {
-      const { game, world } = frame;
+      const { game, world, agent } = frame;
       if (!game) return;
-      easel.show({ actions: world.actions, q: game.q.map(Number), range: valueRange(frame) });
+      easel.show({
+        actions: world.actions,
+        q: game.q.map(Number),
+        range: agent.samples ? [0, 1] : valueRange(frame),
+      });
+      const title = agent.samples ? "π, each action's chance" : "Q for each action";
+      setText(find(this, "h2 span", HTMLElement), agent.parallel ? `On show: ${title}` : title);
       setText(find(this, "small", HTMLElement), `Click to try one. ${game.wiring}`);
       if (String(world.actions) === shown) return;
       shown = String(world.actions);

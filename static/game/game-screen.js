@@ -30,6 +30,7 @@ export class GameScreen extends HTMLElement {
     });
     onFrame((frame) => {
       document.body.classList.toggle("atari", frame.game !== null);
+      document.body.classList.toggle("parallel", frame.agent.parallel);
       if (frame.game) this.#describe(frame, frame.game);
     });
     findButton(this, "latest").onclick = () => send({ type: "seek", step: LATEST });
@@ -70,7 +71,7 @@ export class GameScreen extends HTMLElement {
   }
 
   /** @param {Frame} frame @param {Game} game */
-  #describe({ look, world }, game) {
+  #describe({ look, world, agent }, game) {
     const readings = {
       score: number(game.score, 7),
       rewards: number(Number(game.rewards.toFixed(2)), 4),
@@ -88,7 +89,11 @@ export class GameScreen extends HTMLElement {
     setText(find(this, ".younger b", HTMLElement), count(game.younger ?? 0));
     setShown(this.#key, look.saliency && !game.by_hand);
     setShown(this.#caption, !look.saliency || game.by_hand);
-    setText(find(this.#key, "span", HTMLElement), game.columns ? "pixel" : "byte of memory");
+    const [value, part] = [
+      agent.samples ? "V" : "max Q",
+      game.columns ? "pixel" : "byte of memory",
+    ];
+    setText(find(this.#key, "span", HTMLElement), `How much ${value} owes to each ${part}`);
     setText(
       this.#caption,
       game.by_hand

@@ -7,8 +7,11 @@ const SMALLEST = 0.1;
  * Round ends that take in zero and every recent value, so that the axis seldom moves.
  * @param {import("../protocol.js").Frame} frame @returns {[low: number, high: number]}
  */
-export function valueRange({ game, value_trace = new Float32Array() }) {
-  const values = [...value_trace.subarray(0, value_trace.length / 2), ...(game?.q ?? [])]
+export function valueRange({ game, agent, value_trace = new Float32Array() }) {
+  const values = [
+    ...value_trace.subarray(0, value_trace.length / 2),
+    ...(game && !agent.samples ? game.q : []),
+  ]
     .map(Number)
     .filter(Number.isFinite);
   const [least, most] = [Math.min(0, ...values), Math.max(0, ...values)];

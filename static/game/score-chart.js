@@ -1,9 +1,9 @@
-/** The raw score of the training games, by steps or by the clock, as a Plotly figure. */
+/** The score of episodes that are played many at once, by steps or by the clock, as a Plotly figure. */
 
-import { editMarks, figureOf, rowOf } from "../charts.js";
+import { editMarks, figureOf, hasScores, rowOf } from "../charts.js";
 import { find } from "../dom.js";
 import { number } from "../format.js";
-import { colours } from "../palette.js";
+import { colours, laneColour } from "../palette.js";
 
 /** @import {Frame} from "../protocol.js" */
 
@@ -11,34 +11,24 @@ const POINTS_AVERAGED = 10;
 
 /** @type {import("../charts.js").Chart} */
 export const SCORE = {
-  shown: ({ game }) => game !== null,
-  title: () => ["Score", ""],
+  shown: hasScores,
+  title: ({ game, world }) => [game ? "Score" : world.continuing ? "Reward" : "Return", ""],
   latest({ scores = new Float64Array() }) {
     const latest = rowOf(scores, 2, 3).subarray(-POINTS_AVERAGED);
     return latest.length ? `lately ${number(meanOf(latest), 3)}` : "";
   },
   figure(frame, rem) {
-    const { scores = new Float64Array(), game } = frame;
+    const { scores = new Float64Array(), lanes, game } = frame;
     const byClock = find(document, "[name=by][value=clock]", HTMLElement).ariaPressed === "true";
-    const [steps, seconds, y] = [0, 1, 2].map((n) => [...rowOf(scores, n, 3)]);
-    const [x, now] = byClock ? [seconds, game?.seconds ?? 0] : [steps, frame.steps];
-    const games = {
-      x,
-      y,
-      mode: "markers",
-      marker: { size: 4, color: colours.accent, opacity: 0.3 },
-      hovertemplate: `%{x:,.0f}${byClock ? " s" : ""}: %{y:.4~g}<extra></extra>`,
-    };
-    const mean = {
-      x,
-      y: y.map((_, n) => meanOf(y.slice(Math.max(0, n + 1 - POINTS_AVERAGED), n + 1))),
-      mode: "lines",
-      line: { color: colours.accent, width: 2 },
-      hoverinfo: "skip",
-    };
+    const [steps, seconds] = [0, 1].map((n) => [...rowOf(scores, n, 3)]);
+    const now = Math.max(...lanes.map((lane) => (byClock ? (lane.seconds ?? 0) : lane.steps)));
+    const traces = lanes.flatMap((lane, n) => tracesOf(lane, byClock, laneColour(n)));
+    const y = traces.flatMap((trace) => trace.y);
     /** @type {Frame["marks"]} */
     const marks = frame.marks.map(([step, episode, labels]) => [
-      byClock ? between([0, ...steps, frame.steps], [0, ...seconds, now], step) : step,
+      byClock
+        ? between([0, ...steps, frame.steps], [0, ...seconds, frame.seconds ?? 0], step)
+        : step,
       episode,
       labels,
     ]);
@@ -46,23 +36,36 @@ export const SCORE = {
     const pad = 0.06 * (high - low) || 1;
     const edits = editMarks({ ...frame, marks, steps: now }, 0, true);
     const [vertical, horizontal] = [
-      { nticks: 6, showticklabels: y.length > 0 },
+      { nticks: game ? 6 : 4, showticklabels: y.length > 0 },
       { ticksuffix: byClock ? " s" : "" },
     ];
     const range = [low - pad, high + pad];
-    const { data, layout } = figureOf(
-      [games, mean, ...edits],
-      now,
-      range,
-      rem,
-      vertical,
-      horizontal,
-    );
+    const { data, layout } = figureOf([...traces, ...edits], now, range, rem, vertical, horizontal);
     const text = "Each training game's raw score<br>appears here when it is over.";
     const note = { text, showarrow: false, xref: "paper", yref: "paper", bgcolor: colours.panel };
-    return { data, layout: { ...layout, annotations: y.length ? [] : [note] } };
+    return { data, layout: { ...layout, annotations: y.length || !game ? [] : [note] } };
   },
 };
+
+/** One run's points, and their running mean. @param {Frame} lane @param {boolean} byClock @param {string} color */
+function tracesOf({ scores = new Float64Array() }, byClock, color) {
+  const [x, y] = [Number(byClock), 2].map((n) => [...rowOf(scores, n, 3)]);
+  const points = {
+    x,
+    y,
+    mode: "markers",
+    marker: { size: 4, color, opacity: 0.3 },
+    hovertemplate: `%{x:,.0f}${byClock ? " s" : ""}: %{y:.4~g}<extra></extra>`,
+  };
+  const mean = {
+    x,
+    y: y.map((_, n) => meanOf(y.slice(Math.max(0, n + 1 - POINTS_AVERAGED), n + 1))),
+    mode: "lines",
+    line: { color, width: 2 },
+    hoverinfo: "skip",
+  };
+  return [points, mean];
+}
 
 /** @param {number[] | Float64Array} values */
 function meanOf(values) {

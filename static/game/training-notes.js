@@ -10,7 +10,7 @@ export class BufferMeter extends HTMLElement {
       find(this, selector, HTMLElement),
     );
     onFrame(({ game, settings, rate, moving }) => {
-      if (!game) return;
+      if (!game || !("buffer" in settings)) return;
       const size = Number(settings.buffer);
       const buffered = Math.min(game.buffered, size);
       fill.style.scale = `${(buffered / size).toFixed(3)} 1`;

@@ -25,6 +25,10 @@ export class ValueTrace extends HTMLElement {
       const rows = [...(frame.value_trace ?? [])];
       const [values, rewards] = [rows.slice(0, rows.length / 2), rows.slice(rows.length / 2)];
       easel.show({ values, rewards, range: valueRange(frame) });
+      setText(
+        find(this, "small", HTMLElement),
+        `${frame.agent.samples ? "the critic's" : "max Q"}, with each reward marked`,
+      );
       setText(now, values.length ? steady(values[values.length - 1]) : "");
     });
   }

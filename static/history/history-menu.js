@@ -40,10 +40,11 @@ export class HistoryMenu extends HTMLElement {
       `1 to ${count(past.episodes + 1)}`;
     for (const part of this.querySelectorAll("[value=best], [value=worst]"))
       part.toggleAttribute("hidden", agent.plans);
-    const lacking = { state: agent.plans, policy: false, optimal: look.blind };
+    const lacking = { state: agent.plans || agent.parallel, policy: false, optimal: look.blind };
     for (const [event, lacks] of Object.entries(lacking))
       setShown(find(this, `[value=${event}]`, HTMLElement), !lacks && !world.simulated);
-    setShown(find(this, ".networks", HTMLElement), agent.neural);
+    setShown(find(this, ".networks", HTMLElement), agent.neural && !agent.asynchronous);
+    setShown(find(this, ".asynchronous", HTMLElement), agent.asynchronous);
     const typing = document.activeElement === this.#state;
     if (typing || !reflects(frame, this.#sent)) return;
     this.#event.value = past.event?.kind ?? "";

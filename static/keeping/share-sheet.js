@@ -10,15 +10,19 @@ import { Sheet } from "./sheet.js";
 const TOO_LARGE = "This run is too large for a link. Send its file instead.";
 const NOT_FOR_GAMES =
   "Training on Atari cannot be replayed, so a run that has trained has no link. Send its file instead.";
+const NOT_THE_SAME =
+  " An asynchronous run never replays exactly, so only its file holds what it has learned.";
 
 export class ShareSheet extends Sheet {
   #link = find(this, "[name=link]", HTMLInputElement);
   #copy = findButton(this, "copy");
   #about = find(this, ".about", HTMLElement);
   #inGame = false;
+  #asynchronous = false;
 
   connectedCallback() {
-    onFrame(({ game }) => {
+    onFrame(({ game, agent }) => {
+      this.#asynchronous = agent.asynchronous;
       this.#inGame = game !== null;
     });
     this.openFrom("share", () => this.#fill());
@@ -39,7 +43,8 @@ export class ShareSheet extends Sheet {
     setText(
       this.#about,
       `It carries the world, the seed and every edit, and replays them to step ${count(steps)}. ` +
-        "Open it, or paste it onto the page, in any bellmap.",
+        "Open it, or paste it onto the page, in any bellmap." +
+        (this.#asynchronous ? NOT_THE_SAME : ""),
     );
   }
 

@@ -47,7 +47,8 @@ def figures_of(run: LearnerRun, look: Look, moving: bool) -> list[Figure]:
 def formula_of(run: LearnerRun) -> str:
     if run.batch:
         return gradient_formula(run, run.batch)
-    return network_formula(run.setup) if isinstance(run, NetworkRun) else run.setup.method.formula
+    replays = isinstance(run, NetworkRun) and isinstance(run.network, ValueParts)
+    return network_formula(run.setup) if replays else run.setup.method.formula
 
 
 def own_working(run: LearnerRun, withheld: bool) -> tuple[list[Update], str] | None:
