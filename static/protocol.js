@@ -39,7 +39,8 @@
  *   names: string[], height: number, width: number, moves: number, wind: number[],
  *   markings: Marking[], drawing: Drawing | null}} World
  * @typedef {{help: string, reach: number, scheduled: boolean, symbol: string, label: string,
- *   live: boolean, folded: boolean, choices: string[], high: number}} Control
+ *   live: boolean, folded: boolean, choices: string[], default: number | string | null,
+ *   high: number}} Control
  * @typedef {{name: string, title: string, formula: string, backup: string, learns_q: boolean,
  *   plans: boolean, has_phases: boolean, has_policy: boolean, target: string, samples: boolean,
  *   approximates: boolean, neural: boolean, parallel: boolean, asynchronous: boolean,

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...agents.method import Learner, Neural, Parallel, Planner
 from ...agents.registry import METHODS
+from ...agents.tabular.history import latest
 from ...worlds.errors import counted
 from ...worlds.settings import Setting
 from ...worlds.simulated import BINS
@@ -82,6 +83,7 @@ class Control:
     live: bool
     folded: bool
     choices: tuple[str, ...]
+    default: float | str | None
     high: float
 
 
@@ -200,6 +202,9 @@ def _describe_lane(session: Session, lane: Lane) -> tuple[View, Arrays]:
         marks = sorted([*marks, *((*when, ["the world changed"]) for when in run.changes_made)])
 
     values = setup.values_at(steps)
+    if isinstance(run, LearnerRun) and values.get("alpha_schedule") == "visits" and run.updates:
+        # Each action has its own, so the latest update's is shown.
+        values["alpha"] = float(latest(run.history.updates, run.updates, 1)["alpha"][0])
     updated = working.updates[-1].written.state if working.updates else None
     view = View(
         run=lane.number,
@@ -294,6 +299,7 @@ def _control(setting: Setting, reach: float, scheduled: bool) -> Control:
         live=setting.live,
         folded=setting.folded,
         choices=setting.choices,
+        default=setting.default,
         high=setting.high,
     )
 
