@@ -103,7 +103,9 @@ class NetworkRun(StepwiseRun):
         actions, beside = self.reading
         if self.setup.method.samples:
             self.agent.values[:] = beside[0 if self.simulator else slice(None), 0]
-            self.agent.policy[:] = self.by_pair(actions)
+            # At γ 1, single precision's excess over 1 would swamp a rare way to an end.
+            table, chances = self.world.table, self.by_pair(actions).astype(np.float64)
+            self.agent.policy[:] = chances / table.spread(table.row_sum(chances))
         else:
             self.agent.values[:] = self.by_pair(actions)
 
