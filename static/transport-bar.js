@@ -52,9 +52,10 @@ export class TransportBar extends HTMLElement {
 }
 
 /** @param {import("./protocol.js").Frame} frame */
-function tallyOf({ position, world, episodes, game, seconds }) {
-  if (game) return ["trained for", clock(seconds ?? 0)];
-  if (position && (world.continuing || world.picture === "arms"))
+function tallyOf({ position, world, episodes, game, wall, seconds }) {
+  const scored = world.continuing || world.picture === "arms";
+  if (game || (wall && scored)) return ["trained for", clock(seconds ?? 0)];
+  if (position && scored)
     return [
       "score",
       Math.abs(position.score) < 1e4 ? number(position.score) : compact(position.score),

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ...agents.method import Parallel
 from ..events import Event
 from ..lane import Lane
 from ..session import Session
@@ -44,7 +45,11 @@ def label_of(lane: Lane, lanes: list[Lane]) -> str:
         value = setup.values.get(setting.name)
         if value is None or not setup.applies(setting):
             continue
-        if any(other.run.setup.values.get(setting.name, value) != value for other in lanes):
+        # Between two parallel methods, the tuning that comes with each is not the point.
+        tuning = setting.private and setting.folded and isinstance(setup.method, Parallel)
+        others = [each.run.setup for each in lanes]
+        others = [other for other in others if not tuning or other.method is setup.method]
+        if any(other.values.get(setting.name, value) != value for other in others):
             text = value if isinstance(value, str) else number(value)
             words.append(f"{setting.symbol or setting.label} {text}")
     branch = [] if lane.branched_at is None else [f"branch at {lane.branched_at:,}"]

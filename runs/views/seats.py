@@ -80,6 +80,7 @@ def seat_working(run: Run, seats: Seats, look: Look, withheld: bool) -> Working:
         aside = f"The critic said V(s) = {number(old)}, so the advantage is G − V(s) = {gap}."
     else:
         aside = f"The network said Q(s,a) = {number(old)}, so the error is {gap}."
-    aside = "G′ is the return from the next step on. " * (symbol == "G") + aside
+    if symbol == "G" and not isinstance(run, AtariRun):  # a game leaves no room for it
+        aside = f"G′ is the return from the next step on. {aside}"
     update = Update(symbol, argument, written, [], None, terms)
-    return Working(f"{who}'s last rollout began with {name}{where}.", [], [update], aside)
+    return Working(f"{who}'s last rollout began by choosing {name}{where}.", [], [update], aside)

@@ -22,6 +22,8 @@ MOST_PHOTOS = 16
 PHOTO_PIXELS = 120_000
 """Of all the photos together."""
 RAM_COLUMNS = 16
+DARK_AND_LIT = np.array([[29, 33, 43], [179, 162, 255]], np.uint8)
+"""White would run into the page at a screen's edge."""
 
 
 @dataclass
@@ -53,7 +55,8 @@ def _screens(run: Run, seats: Seats, seat: int, cameras: dict[int, Simulator]) -
     if isinstance(run, AtariRun):
         return seats.screens.reshape(count, *run.design.size or (-1, RAM_COLUMNS))
     if not isinstance(world, Simulated):
-        return np.array([lit_pixels(world, state) for state in seats.records["state"]])
+        lit = np.array([lit_pixels(world, state) for state in seats.records["state"]])
+        return DARK_AND_LIT[lit // 255]
     first, photos = seat - seat % MOST_PHOTOS, None
     for n in range(first, min(first + MOST_PHOTOS, count)):
         camera = cameras.setdefault(n - first, Simulator(world.id, draws=True))

@@ -27,7 +27,8 @@ export function followGameKeys(hand) {
     if (within(TYPING) || document.querySelector("dialog[open]")) return;
     const action = POSITIONS[key.toLowerCase()];
     if (action && hand.steering) return () => hand.hold(code, action);
-    if (action && !within("[type=range]")) return () => send({ type: "move", action });
+    if (action && !within("[type=range], [role=slider]"))
+      return () => send({ type: "move", action });
     if (key === "Escape" && hand.taken && !document.querySelector(":popover-open"))
       return () => hand.take(false);
     const name = { j: "take", s: "saliency" }[key.toLowerCase()];

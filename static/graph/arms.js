@@ -175,7 +175,7 @@ export class Arms {
           ],
     ];
     if (this.#markers.length) items.push(["true mean", (at) => drawDiamond(pen, at, size / 2)]);
-    if (this.#frame.position && this.#showsValues)
+    if (this.#frame.position && !this.#frame.wall && this.#showsValues)
       items.push(["last pull", (at) => drawAgent(pen, at, 0.45 * size)]);
     drawKey(pen, [this.#plot.bounds.left, size], size, items);
   }

@@ -75,8 +75,8 @@ export class Diagram {
 
   /** @param {Pen} pen */
   #drawScore(pen) {
-    const [{ position, steps }, { width, height }] = [this.#frame, this.#box];
-    if (!position || isThumbnail(width, height)) return;
+    const [{ position, steps, wall }, { width, height }] = [this.#frame, this.#box];
+    if (!position || wall || isThumbnail(width, height)) return;
     const { score } = position;
     const total =
       Math.abs(score) < 1e4 ? number(score) : count(Math.round(score)).replace("-", "−");

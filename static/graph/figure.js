@@ -119,7 +119,7 @@ function drawAction(pen, { actions, unit, words }, frame, { pair, state, name },
   let value = entries?.[pair] ?? Number.NaN;
   if (look.layer === "error") value -= exact_entries?.[pair] ?? Number.NaN;
   if (look.layer === "visits" && entries) value = visits?.[pair] ?? 0;
-  const offered = look.blind && state === position?.state && !isRacing(frame);
+  const offered = look.blind && !frame.wall && state === position?.state && !isRacing(frame);
   if (offered) outline(pen, box, unit, 0.25 * unit, { fill: colours.accent, opacity: 0.3 });
   outline(pen, box, unit, 0, {
     fill: entries ? fillOf(frame, value) : colours.panel,

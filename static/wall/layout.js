@@ -10,7 +10,7 @@
 export const GAP = 3;
 export const LEADING = 1.15;
 /** In sizes of the type. */
-const WORDS_BESIDE = 4.7;
+const WORDS_BESIDE = 5.2;
 const WORDS_UNDER = 7.4;
 const SMALLEST_SIDE = 17;
 

@@ -28,8 +28,9 @@ function pictures(strip, count, { world }) {
     shape: (strip.width * count) / strip.height,
     draw(pen, seat, area) {
       const { left, top, width, height } = area;
+      const smooth = world.simulated && width < 1.5 * strip.width;
       pen.inset(area, [left, top], () =>
-        pen.image(strip, [left, top - seat * height], width, count * height, world.simulated),
+        pen.image(strip, [left, top - seat * height], width, count * height, smooth),
       );
     },
   };
@@ -76,7 +77,7 @@ function names({ world }, { states, places }, rem) {
     shape: 2,
     draw(pen, seat, area) {
       const { left, top, width, height } = area;
-      const type = { size: Math.min(1.5 * rem, 0.42 * height), colour: colours.ink, weight: 600 };
+      const type = { size: Math.min(3 * rem, 0.42 * height), colour: colours.ink, weight: 600 };
       pen.box(centreOf(area), width, height, { fill: colours.panel });
       pen.text(places[seat] ?? "", [left + width / 2, top + 0.44 * height], {
         ...type,
@@ -84,7 +85,9 @@ function names({ world }, { states, places }, rem) {
       });
       if (world.picture === "arms" || !places.length) return;
       const x = left + 3 + ((states[seat] + 0.5) / world.states) * (width - 6);
-      pen.circle([x, top + 0.85 * height], Math.max(2, 0.06 * height), { fill: colours.accent });
+      pen.circle([x, top + 0.85 * height], Math.max(2, Math.min(0.06 * height, 5)), {
+        fill: colours.accent,
+      });
     },
   };
 }

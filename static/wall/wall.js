@@ -25,7 +25,8 @@ export class WallView {
     title: TILES,
   });
   #box = element("div", "", this.#canvas);
-  #reading = element("p", "reading");
+  #lines = [element("span", ""), element("span", "")];
+  #reading = element("p", "followed", ...this.#lines);
   whole = element(
     "figure",
     "",
@@ -62,10 +63,8 @@ export class WallView {
     this.#canvas.onkeydown = (event) => {
       const [frame, columns] = [this.#frame, this.#tiling?.columns ?? 1];
       const by = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns }[event.key];
-      // Someone at the joystick needs the arrows.
-      if (!by || !frame?.wall || frame.game?.by_hand) return;
+      if (!by || !frame?.wall || event.defaultPrevented) return;
       event.preventDefault();
-      event.stopPropagation();
       this.#select(
         by + (frame.command < this.#asked.command ? this.#asked.seat : frame.wall.selected),
       );
@@ -115,7 +114,11 @@ export class WallView {
     const [, , ...habits] = wordsOf(frame, wall, seat);
     const score = `score ${number(wall.scores[seat], 3)}`;
     setShown(this.#reading, chosen);
-    setText(this.#reading, `${who}: ${[score, ...habits].join(" · ")}\n${learned}`);
+    setText(
+      this.#lines[0],
+      `${who}: ${score} · ${"entropy ".repeat(Number(agent.samples))}${habits.join(" · ")}`,
+    );
+    setText(this.#lines[1], learned);
     const aria = {
       ariaLabel: `The ${noun} to follow`,
       ariaValueMin: "1",
