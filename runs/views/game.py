@@ -60,7 +60,8 @@ def game_of(run: LiveAtariRun) -> tuple[Game, dict[str, np.ndarray]]:
     """The arrays: `png`; `seen`, four frames, the newest first; `saliency`, like one frame, to 255;
     `value_trace`, rows of V and reward; `mistake_frames`, four to each mistake; and `scores`, rows
     of step, seconds and mean raw score."""
-    sight, arrays = run.sight, {"scores": timed_scores(run, run.clock)}
+    arrays: dict[str, np.ndarray] = {"scores": timed_scores(run, run.clock)}
+    sight = run.sight
     standing = sight and sight.standing
     if sight:
         arrays["png"], arrays["seen"] = np.frombuffer(sight.png, np.uint8), sight.standing.stack

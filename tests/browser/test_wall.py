@@ -39,11 +39,12 @@ def test_paac_steps_together_and_the_picture_follows_the_selected_screen(screen)
     screen.keys("ArrowRight", "ArrowRight")
     screen.wait_for("drawn.wall.selected === 2 && drawn.position.state === drawn.wall.states[2]")
     expect(screen.story).to_contain_text("Environment 3's last rollout")
-    screen.wait_for("new Set(drawn.map_field).size > 10")
 
     screen.click("Hide result", *["Step"] * 5)
     screen.wait_for("drawn.steps === 160 && drawn.withheld && drawn.wall.advantage === null")
     expect(screen.updates()).to_contain_text("?")
+    screen.click("Reveal")
+    screen.wait_for("new Set(drawn.map_field).size > 10")  # each state has a V of its own
 
 
 def test_a_shared_name_gets_the_control_of_the_method_on_show(screen):
