@@ -52,9 +52,10 @@ export class TransportBar extends HTMLElement {
 }
 
 /** @param {import("./protocol.js").Frame} frame */
-function tallyOf({ position, world, episodes, game }) {
-  if (game) return ["trained for", clock(game.seconds)];
-  if (position && (world.continuing || world.picture === "arms"))
+function tallyOf({ position, world, episodes, game, wall, seconds }) {
+  const scored = world.continuing || world.picture === "arms";
+  if (game || (wall && scored)) return ["trained for", clock(seconds ?? 0)];
+  if (position && scored)
     return [
       "score",
       Math.abs(position.score) < 1e4 ? number(position.score) : compact(position.score),
@@ -63,7 +64,8 @@ function tallyOf({ position, world, episodes, game }) {
 }
 
 /** @param {import("./protocol.js").Frame} frame */
-function paceOf({ speed, rate }) {
+function paceOf({ speed, rate, agent }) {
   if (speed === null) return rate ? `flat out: ${compact(rate)}/s` : "flat out";
-  return speed === 1 ? "1 step/s" : `${compact(speed)} steps/s`;
+  const pace = speed === 1 ? "1 step/s" : `${compact(speed)} steps/s`;
+  return agent.parallel ? `${pace} each` : pace;
 }
