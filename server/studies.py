@@ -12,9 +12,8 @@ from fastapi import APIRouter, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
 
-from ..agents.method import Parallel, Planner
+from ..agents.method import Planner
 from ..runs.session import Session
-from ..runs.setup import Setup
 from ..runs.studies.metrics import METRICS, Metric
 from ..runs.studies.results import Results
 from ..runs.studies.running import run_study
@@ -89,7 +88,6 @@ def study_routes(sessions: Sessions) -> APIRouter:
         measure = Measure(METRICS[metric], unit, _count(unit, length), brief=True)
         tab, variants = await ask(session, lambda it: (it, runs_on_screen(it.lanes)))
         _check_in_sight(tab, measure.metric)
-        _check_measurable([variant.setup for variant in variants], measure)
         if sweep:
             variants = await run_in_threadpool(swept, variants, Sweep.listed(sweep, values))
         study = Study(variants, measure, _count("seeds", seeds))
@@ -121,17 +119,6 @@ def study_routes(sessions: Sessions) -> APIRouter:
         (await find(session, key)).cancelled = True
 
     return router
-
-
-def _check_measurable(setups: list[Setup], measure: Measure) -> None:
-    """A parallel run keeps no record of single moves, from which the other measures are made."""
-    by_episode = measure.unit == "episodes" and measure.metric.name in ("return", "total-reward")
-    for setup in [] if by_episode or measure.metric.checkpoints else setups:
-        if isinstance(setup.method, Parallel) and not setup.simulated:
-            raise InputError(
-                f"{setup.method.title} plays many episodes at once, so measure its return by "
-                "episodes, or its error or greedy value"
-            )
 
 
 def _count(name: str, typed: str) -> int:

@@ -47,3 +47,12 @@ def test_it_stops_after_its_episodes_or_its_seconds(command, report, agent):
     timed = report(f"train catch {two(agent)} --seconds 0.1")
     assert timed["steps"] and 0.1 <= timed["seconds"] < 5
     assert "Exact value of the greedy policy" in command(f"train cliff {two(agent)} --steps 9")[1]
+
+
+def test_a_comparison_by_steps_follows_the_latest_episode(report, refusal):
+    line = "compare catch --agent paac --seeds 1 --steps 480"
+    [variant] = report(line)["variants"]
+    returns = report("train catch --agent paac --steps 480 --seed 0")["returns"]
+    assert len(variant["mean"]) == 480 and variant["mean"][-1] == returns[-1]
+    assert variant["mean"][0] == returns[0] and set(variant["mean"]) == {-1, 1}
+    assert "keeps no record of single steps" in refusal(f"{line} --metric best-action")

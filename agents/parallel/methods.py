@@ -63,7 +63,13 @@ SIZES = {
             folded=True,
             private=True,
         ),
-        replace(LAMBDA, help="How far an advantage looks ahead.", folded=True, private=True),
+        replace(
+            LAMBDA,
+            label="look-ahead",
+            help="How far an advantage looks ahead.",
+            folded=True,
+            private=True,
+        ),
         replace(BATCH, private=True),
         replace(FREEZE_STEPS, private=True),
     )

@@ -117,6 +117,8 @@ class Apart:
         self._key, (self._plan, self._size) = next(_keys), plan_of(self._own)
         self._wanted = len(self._seats)
         """It begins with all its workers, and later goes on while one is being replaced."""
+        with CREW.lock:
+            self._gather()
 
     @property
     def played(self) -> int:

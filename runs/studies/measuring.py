@@ -2,10 +2,12 @@
 
 import numpy as np
 
-from ...agents.tabular.history import RETURNS_KEPT
+from ...agents.tabular.history import RETURNS_KEPT, latest
 from ...worlds.errors import InputError
 from ...worlds.table import Floats
+from ..atari.atari_run import AtariRun
 from ..learner_run import LearnerRun
+from ..parallel.parallel_run import ParallelRun
 from ..run import Run, Stretch
 from ..slices import Slicer
 from .answers import Answers, Checkpoint
@@ -16,6 +18,8 @@ from .tally import Tally
 
 SECONDS_A_SLICE = 0.02
 POINTS_AT_ONCE = 100_000
+HALF_A_RING = RETURNS_KEPT // 2
+"""Where many episodes finish at once, a run can go a few past its goal."""
 
 
 def run_block(block: Block, checkpoint: Checkpoint = lambda: None) -> Tally:
@@ -48,6 +52,8 @@ class _Meter:
         assert isinstance(run, LearnerRun)
         if measure.unit == "episodes" and name in ("return", "total-reward"):
             curve = self._returns(run)
+        elif isinstance(run, ParallelRun | AtariRun):
+            curve = self._returns_by_finish(run)
         elif setup.simulated:
             curve = self._returns_by_step(run)
         else:
@@ -67,11 +73,22 @@ class _Meter:
 
     def _returns(self, run: LearnerRun) -> Floats:
         returns = np.empty(self._measure.length)
-        for first in range(0, len(returns), RETURNS_KEPT):
-            part = returns[first : first + RETURNS_KEPT]
+        for first in range(0, len(returns), HALF_A_RING):
+            part = returns[first : first + HALF_A_RING]
             self._go_to(run, first + len(part))
-            part[:] = run.history.returns[: len(part)]
+            part[:] = run.history.returns[first % RETURNS_KEPT :][: len(part)]
         return returns
+
+    def _returns_by_finish(self, run: ParallelRun | AtariRun) -> Floats:
+        """At each step, that of the episode that finished last or, before any has, first."""
+        steps, returns = [], []
+        while run.steps < self._measure.length:
+            before = run.episodes
+            self._go_to(run, min(run.steps + HALF_A_RING, self._measure.length))
+            steps.append(latest(run.clock.finishes["step"], run.episodes, run.episodes - before))
+            returns.append(run.returns(run.episodes - before))
+        newest = np.concatenate(steps).searchsorted(np.arange(run.steps) + 1, "right") - 1
+        return np.concatenate([*returns, [run.now["episode_return"]]])[newest.clip(0)]
 
     def _returns_by_step(self, run: LearnerRun) -> Floats:
         """As `_latest_returns`, but by episodes, since a simulator has no outcomes to look up."""

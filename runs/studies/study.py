@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...agents.method import Neural, Planner
+from ...agents.method import Neural, Parallel, Planner
 from ...worlds.errors import InputError
 from .metrics import Metric
 from .variants import Variant
@@ -79,7 +79,18 @@ class Study:
             if variant.setup.simulated and not metric.on_simulators:
                 name = variant.setup.world.name
                 raise InputError(f"{name} is a simulation, on which only return is measured")
-            if isinstance(method := variant.setup.method, Planner) and not metric.checkpoints:
+            method, by_totals = (
+                variant.setup.method,
+                (metric.name, unit) == ("total-reward", "episodes"),
+            )
+            if isinstance(method, Parallel) and not (
+                metric.checkpoints or metric.name == "return" or by_totals
+            ):
+                raise InputError(
+                    f"{method.name} plays many episodes at once, and keeps no record of single "
+                    "steps; measure return, error or greedy-value"
+                )
+            if isinstance(method, Planner) and not metric.checkpoints:
                 raise InputError(
                     f"{method.name} plans and never acts, so it has no {metric.name}; "
                     "measure error or greedy-value"
