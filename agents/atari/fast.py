@@ -9,8 +9,10 @@ from .additions import lambda_returns, prioritise_newest, sample_by_priority
 from .frames import Frames
 from .nature import NatureDQN
 
-AVERAGING = 0.02
+AVERAGING = 0.03
 """An average of the recent weights plays better than any of them."""
+DECAY = 0.1
+"""Without it the weights grow, and as their layers are normalised, learn ever more slowly."""
 
 
 class FastDQN(NatureDQN):
@@ -36,4 +38,5 @@ class FastDQN(NatureDQN):
 
         slots, ring = np.asarray(replay.slots), places % len(replay.slots)
         slots["value"][ring], slots["priority"][ring] = best, np.sqrt(np.abs(errors) + 0.01)
+        self.online.flat.mul_(1 - DECAY * now["alpha"])
         self.steady.flat.lerp_(self.online.flat, AVERAGING)

@@ -80,6 +80,5 @@ class _Convolution(torch.autograd.Function):
         (spots, stride, shape), along = ctx.needed, slopes[0].contiguous()
         gradient = np.zeros(shape, np.float32)
         convolve_back(spots, along.numpy(), stride, gradient)
-        by_picture = along.flatten(1).sum(0)  # in two stages, since one is three times slower
-        of_bias = by_picture.view(-1, shape[3]).sum(0)
+        of_bias = torch.ones(along.numel() // shape[3]) @ along.view(-1, shape[3])
         return torch.from_numpy(gradient).permute(3, 0, 1, 2), of_bias, None, None

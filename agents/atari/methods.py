@@ -88,8 +88,8 @@ ON_ATARI = (
     _preset(
         "fast",
         "atari.fast:FastDQN",
-        Schedule(6e-4, 6e-5, 600_000),
-        Schedule(1.0, 0.01, 80_000),
+        Schedule(6e-4, 1e-4, 1_500_000),
+        Schedule(1.0, 0.01, 100_000),
         replace(
             LAMBDA, help="How far a target looks ahead.", default=0.8, folded=True, private=True
         ),
@@ -98,7 +98,7 @@ ON_ATARI = (
         games=16,
         batch=64,
         update_every=16,
-        warm_up=3_200,
+        warm_up=1_600,
     ),
     _preset(
         "nature",

@@ -9,10 +9,21 @@ from numpy.random import Generator
 
 from ...worlds.atari import Atari
 from ...worlds.emulator import RAM_BYTES, Bytes, Size
-from ..deep.layout import NATURE, Convolution, Layer, Singles, Weights, convolved, new_weights
+from ..deep.layout import (
+    MOMENTS,
+    NATURE,
+    Convolution,
+    Layer,
+    Singles,
+    Weights,
+    convolved,
+    new_weights,
+)
 from ..deep.parts import Lessons, new_lessons
 from ..method import Method
 from .frames import STACK
+
+BY_PARTS = 0.4
 
 
 class Sketch(NamedTuple):
@@ -25,7 +36,7 @@ class Sketch(NamedTuple):
 
 SKETCHES = {
     # 210×160 shrinks by whole numbers to 42×40, which saves a tenth of the emulator's time.
-    "fast": Sketch((42, 40), ((16, 6, 4, 3), (32, 3, 3, 2)), 128),
+    "fast": Sketch((42, 40), ((32, 10, 8, 4), (32, 3, 3, 2)), 128),
     "nature": Sketch((84, 84), NATURE, 512),
     "paper": Sketch((84, 84), ((16, 8, 8, 4), (32, 4, 4, 2)), 256),  # Mnih et al., 2013
 }
@@ -66,19 +77,30 @@ def design_of(world: Atari, method: Method, settings: Mapping[str, Any]) -> Desi
     layers, inputs = convolved((STACK, *size), convolutions)
     if world.observation == "ram":
         size, layers, inputs = None, [Layer((256, STACK * RAM_BYTES))], 256
-    mixing = joystick_head(world.actions, dueling=not method.samples) if fast else None
-    outputs = actions + 1 if mixing is None else len(mixing)
-    layers += [Layer((width, inputs), normalised=fast), Layer((outputs, width), mixing=mixing)]
+    if fast:
+        moments = MOMENTS * convolutions[-1][0] * bool(size)
+        head = joystick_head(world.actions, dueling=not method.samples)
+        layers.append(Layer((width, inputs + moments), normalised=True, locates=bool(size)))
+        layers += [Layer((width, width), normalised=True), Layer((len(head), width), mixing=head)]
+    else:
+        layers += [Layer((width, inputs)), Layer((actions + 1, width))]
     return Design(size, actions, layers, fast, method.samples, fast and method.name == "dqn")
 
 
 def joystick_head(actions: tuple[str, ...], dueling: bool) -> Singles:
-    """Makes an output for each action, and V, of one for each action, and V."""
-    mixing = np.eye(len(actions) + 1, dtype=np.float32)
-    if dueling:  # Q = V + A − mean A (Wang et al., 2016)
-        mixing[:, :-1] -= mixing[:, :-1].mean(1, keepdims=True)
-        mixing[-1] = 1
-    return mixing
+    """Makes the outputs of a unit for each action, one for each part of an action, and one for V.
+
+    What is learned of `left-fire` is thus partly learned of `left`, and of `right-fire`.
+    """
+    left, right, up, down, fire = (
+        np.array([part in action.split("-") for action in actions])
+        for part in ("left", "right", "up", "down", "fire")
+    )
+    parts = np.array([left, right, ~(left | right), up, down, ~(up | down), fire, ~fire])
+    head = np.vstack([(1 - BY_PARTS) * np.eye(len(actions)), BY_PARTS * parts])
+    head = np.pad(head - head.mean(1, keepdims=True), (0, 1))
+    head[-1, 0 if dueling else -1 :] = 1  # dueling: Q = V + A − mean A (Wang et al., 2016)
+    return head.astype(np.float32)
 
 
 def playing_weights(parts: AtariParts, design: Design) -> Singles:

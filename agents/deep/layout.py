@@ -16,6 +16,7 @@ NATURE = (32, 8, 8, 4), (64, 4, 4, 2), (64, 3, 3, 1)
 """Those of Mnih et al., 2015."""
 SMALL = ((8, 3, 3, 1),)
 SMALLEST_SIDE_FOR_NATURE = 36
+MOMENTS = 3
 
 
 class Layer(NamedTuple):
@@ -26,6 +27,8 @@ class Layer(NamedTuple):
     normalised: bool = False
     mixing: Singles | None = None
     """Only a last layer has one: a fixed matrix that makes the outputs of its units."""
+    locates: bool = False
+    """Whether, after convolutions, it is also told how much there is of each feature, and where."""
 
 
 class Weights(NamedTuple):

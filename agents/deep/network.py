@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
@@ -48,6 +49,23 @@ def duel(outputs: Outputs) -> Outputs:
     return outputs[:, -1:] + outputs - outputs[:, :-1].mean(1)[:, None]  # pyright: ignore
 
 
+def _flattened(maps: Tensor, located: bool) -> Tensor:
+    by_place = maps.permute(0, 2, 3, 1).flatten(1, 2)
+    return (_with_moments(*maps.shape[2:]) @ by_place if located else by_place).flatten(1)
+
+
+@cache
+def _with_moments(height: int, width: int) -> Tensor:
+    """Keeps a feature's map, and adds its sums: plain, and weighted by row and by column.
+
+    A thing's position is then a number, so what is learned of one place carries to the next.
+    """
+    with torch.inference_mode(False):
+        down, across = torch.linspace(-3, 3, height), torch.linspace(-3, 3, width)
+        places = torch.cartesian_prod(down, across).T
+        return torch.vstack([torch.eye(height * width), torch.ones(height * width), places])
+
+
 class Sparse(Protocol):
     """Pictures that work out their own convolution, with the channels last."""
 
@@ -79,7 +97,7 @@ class Network:
     def hidden(self, inputs: Singles | Tensor | Sparse) -> Tensor:
         """What the last layer sees: the features that the network has made for itself."""
         x: Any = self.tensor(inputs) if isinstance(inputs, np.ndarray) else inputs
-        for n, (_, stride, normalised, _) in enumerate(self._layers[:-1]):
+        for n, (_, stride, normalised, _, locates) in enumerate(self._layers[:-1]):
             weight, bias = self._views[2 * n : 2 * n + 2]
             if not isinstance(x, Tensor):
                 x = x.convolve(weight, bias, stride).relu_().permute(0, 3, 1, 2)
@@ -87,8 +105,7 @@ class Network:
             if stride:  # channels lie last in memory, which makes small convolutions far quicker
                 x = conv2d(x, weight.permute(0, 3, 1, 2), bias, stride)
             else:
-                x = x.permute(0, 2, 3, 1).flatten(1) if x.ndim == 4 else x
-                x = torch.addmm(bias, x, weight)
+                x = torch.addmm(bias, _flattened(x, locates) if x.ndim == 4 else x, weight)
             x = (layer_norm(x, x.shape[1:]) if normalised else x).relu_()
         return x
 

@@ -10,6 +10,7 @@ from ...agents.atari.frames import STACK, Frames
 from ...agents.atari.parts import AtariParts, design_of, new_atari_parts
 from ...agents.method import Parallel
 from ...agents.parallel.parts import Seats, Team, new_seats
+from ...agents.tabular.history import new_history, record_game
 from ...agents.tabular.tables import NONE
 from ...worlds.arcade import usual_frame
 from ...worlds.atari import Atari
@@ -79,6 +80,7 @@ class AtariRun(LearnerRun):
     def _start_games(self) -> Training:
         setup, parts, design, streams = self.setup, self.network, self.design, self.streams
         compile_kernels()
+        record_game(new_history(self.world.table), 0.0, 0, True)
         if design.sees_motion and not self.steps:
             parts.background[:] = usual_frame(self.game, design.size, streams.world)
         if self.seats is None:
