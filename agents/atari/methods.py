@@ -48,14 +48,15 @@ FORMULAS = {
     "fast": "{entry|y(s,a)} ← {reward|Gλ} − {gamma|κ} × {bootstrap|(max Q(s,·) − Q(s,a))}",
 }
 DIFFERENCES = (
-    "Frames are 42×42, not 84×84. The input is the newest one less the mean frame, and the three "
+    "Frames are 42×40, not 84×84. The input is the newest one less the usual frame, and the three "
     "changes between the last four.",
-    "The network has a tenth of the weights: two convolutions, 128 normalised units and a dueling "
-    "head.",
+    "The network has a fifteenth of the weights: two convolutions, where each feature is, and two "
+    "layers of 128 normalised units.",
+    "Its head is dueling, and shares what it learns between actions that push the same way.",
     "There is no target network. Each slot of the buffer keeps the V last seen for it.",
     "The target is a λ-return over up to 16 steps, lowered by a share of the action's gap.",
     "Slots with larger errors are replayed more often, from a twentieth of the buffer.",
-    "Adam with a falling α takes the place of RMSProp; γ is 0.97; ε falls much sooner.",
+    "Adam with weight decay and a falling α takes the place of RMSProp; γ is 0.97; ε falls much sooner.",
     "An average of the recent weights plays, in 16 games at once.",
 )
 
