@@ -26,6 +26,10 @@ class Budget(NamedTuple):
     seconds: float = math.inf
     until_settled: bool = False
 
+    def after(self, run: Run) -> "Budget":
+        """So much more than this run has done."""
+        return self._replace(steps=run.steps + self.steps, episodes=run.episodes + self.episodes)
+
     def spent(self, run: Run, seconds: float) -> float:
         """The share used so far."""
         used = (run.steps, self.steps), (run.episodes, self.episodes), (seconds, self.seconds)
@@ -58,6 +62,8 @@ def train(
     for step, edit in edits:  # refuse a bad one now, not an hour in
         if step > budget.steps:
             raise InputError(f"an edit at step {step} comes after the last step, {budget.steps}")
+        if step < run.steps:
+            raise InputError(f"an edit at step {step} comes before the run's end, {run.steps}")
         run.check(edit)
         run.setup.edited(edit)
     due = deque(sorted(edits, key=lambda made: made.step))

@@ -43,7 +43,7 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
     )
 
     train = commands.add_parser("train", help="run an agent and print what it learned")
-    train.add_argument("world", metavar="WORLD", help=WORLD_HELP)
+    train.add_argument("world", metavar="WORLD", help=f"{WORLD_HELP}; or a run to train further")
     length = train.add_mutually_exclusive_group()
     _add_number(length, "steps", 1e15, "stop after this many steps (a learner's default: 100,000)")
     _add_number(length, "episodes", 1e15, "stop after this many episodes")

@@ -99,18 +99,16 @@ def solve(arguments: Namespace) -> None:
 def train(arguments: Namespace) -> None:
     if arguments.seed is not None:
         arguments.set.append(SetValue("seed", arguments.seed))
-    setup, notes = _setup(arguments)
+    run, curves, notes = _run_to_train(arguments)
 
-    from ..runs.curves import Curves
     from ..runs.reports import run_report
     from ..runs.run import Made
-    from ..runs.starting import start_run
     from ..runs.training import budget_of, train
 
     edits = [Made(step, change) for step, change in arguments.at]
     limits = {name: getattr(arguments, name) for name in ("steps", "episodes", "seconds")}
-    budget, run = budget_of(setup.method, arguments.script is not None, **limits), start_run(setup)
-    curves, save = Curves(), _saver(arguments)
+    budget = budget_of(run.setup.method, arguments.script is not None, **limits).after(run)
+    save = _saver(arguments)
     printing.print_notes(notes)
     with printing.progress_bar("Learning") as progress:
         seconds = train(run, budget, edits, arguments.script, progress, curves)
@@ -140,6 +138,24 @@ def evaluate(arguments: Namespace) -> None:
         returns = evaluate_run(run, arguments.episodes, arguments.seed, progress)
     report = {"returns": returns.tolist(), "mean": float(returns.mean())}
     _report(arguments, report, printing.print_evaluation)
+
+
+def _run_to_train(arguments: Namespace) -> "tuple[Run, Curves, list[str]]":
+    """A new one or, at its end and with the settings given, a stored one."""
+    from ..runs.curves import Curves
+    from ..runs.saving.disk import is_run, load_run
+    from ..runs.saving.replaying import timeline_at_end
+    from ..runs.starting import start_run
+
+    if not is_run(arguments.world):
+        setup, notes = _setup(arguments)
+        return start_run(setup), Curves(), notes
+    if arguments.agent:
+        raise InputError("a run has its own agent")
+    timeline = timeline_at_end(load_run(arguments.world))
+    for change in arguments.set:
+        timeline.apply(change)
+    return timeline.run, timeline.curves, []
 
 
 def _replayed(stored: str, to: int | None) -> "tuple[Run, float]":

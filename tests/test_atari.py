@@ -274,3 +274,13 @@ def test_the_shipped_agents_play_well(report):
     assert len(timeline_of(pretrained("pretrained:pong")).checkpoints) > 2
     assert report("evaluate pretrained:pong --episodes 2")["mean"] >= 14
     assert report("evaluate pretrained:breakout --episodes 4")["mean"] >= 15
+
+
+def test_a_new_buffer_size_empties_the_buffer_and_keeps_the_network():
+    run = new_run()
+    run.advance(400)
+    weights = run.network.weights.online.copy()
+    run.apply(SetValue("buffer", 2_000))
+    run.advance(160)
+    assert (run.replay.size, len(run.replay.slots)) == (160, 2_000)
+    assert np.array_equal(weights, run.network.weights.online)

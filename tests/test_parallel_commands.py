@@ -56,3 +56,17 @@ def test_a_comparison_by_steps_follows_the_latest_episode(report, refusal):
     assert len(variant["mean"]) == 480 and variant["mean"][-1] == returns[-1]
     assert variant["mean"][0] == returns[0] and set(variant["mean"]) == {-1, 1}
     assert "keeps no record of single steps" in refusal(f"{line} --metric best-action")
+
+
+@pytest.mark.parametrize("agent", ["q-learning", "paac"])
+def test_a_saved_run_is_trained_further_as_if_it_had_not_stopped(report, refusal, tmp_path, agent):
+    first, second = tmp_path / "first.bellmap", tmp_path / "second.bellmap"
+    report(f"train catch --agent {agent} --steps 500 --save {first}")
+    further = report(f"train {first} --steps 300 --set alpha=0.01 --save {second}")
+    whole = report(f"train catch --agent {agent} --steps 800 --at 500:alpha=0.01")
+    for found in further, report(f"replay {second}"):
+        assert [found[key] for key in ("steps", "v", "returns")] == [
+            whole[key] for key in ("steps", "v", "returns")
+        ]
+    assert "cannot change during a run" in refusal(f"train {first} --seed 3")
+    assert "before the run's end" in refusal(f"train {first} --at 9:alpha=0.1")

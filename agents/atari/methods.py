@@ -56,7 +56,7 @@ DIFFERENCES = (
     "There is no target network. Each slot of the buffer keeps the V last seen for it.",
     "The target is a λ-return over up to 16 steps, lowered by a share of the action's gap.",
     "Slots with larger errors are replayed more often, from a twentieth of the buffer.",
-    "Adam with weight decay and a falling α takes the place of RMSProp; γ is 0.97; ε falls much sooner.",
+    "Adam, with weight decay and a falling α, replaces RMSProp; γ is 0.97; ε falls much sooner.",
     "An average of the recent weights plays, in 16 games at once.",
 )
 
@@ -65,7 +65,13 @@ def _preset(
     name: str, agent: str, rate: Schedule, exploring: Schedule, *own: Setting, **sizes: int
 ) -> Neural:
     shared = (
-        replace(BUFFER, help="How many frames are kept.", low=1_000, high=10**7),
+        replace(
+            BUFFER,
+            help="How many frames are kept. A change empties it.",
+            low=1_000,
+            high=10**7,
+            live=True,
+        ),
         *(GAMES, BATCH, UPDATE_EVERY, replace(WARM_UP, low=256)),
     )
     return replace(

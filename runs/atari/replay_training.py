@@ -28,13 +28,14 @@ class ReplayTraining:
         self, setup: Setup, parts: AtariParts, design: Design, streams: Streams, played: int
     ) -> None:
         values, game, threads = setup.values, cast(Atari, setup.world), max(1, CORES // 2)
-        _check_memory(values["buffer"], design.frame_bytes)
         self.agent: NatureDQN = agent_class(setup.method)(parts, design)
         self._arcade = Arcade(game, values["games"], design.size, streams.world, threads)
-        self.replay = new_frames(values["buffer"], self._arcade.frames)
+        self._start_buffer(values["buffer"])
         self.played, self._rng = played, streams.agent
 
     def play(self, setup: Setup, until: Until, harvest: Harvest) -> None:
+        if setup.values["buffer"] != self._capacity:
+            self._start_buffer(setup.values["buffer"])
         deadline = time.perf_counter() + until.seconds
         try:
             while self.played < until.played and len(harvest.finished) < until.episodes:
@@ -43,6 +44,11 @@ class ReplayTraining:
                     break
         finally:
             self.agent.write_back()
+
+    def _start_buffer(self, capacity: int) -> None:
+        _check_memory(capacity, self._arcade.frames.shape[1])
+        self._capacity, self.replay = capacity, new_frames(capacity, self._arcade.frames)
+        self.agent.parts.lessons.tally["samples"] = 0
 
     def _play_once(self, setup: Setup, harvest: Harvest) -> None:
         agent, arcade, replay = self.agent, self._arcade, self.replay

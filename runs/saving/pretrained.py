@@ -21,7 +21,7 @@ from ..atari.atari_run import AtariRun
 from ..curves import Curves
 from ..evaluating import evaluate_run
 from ..setup import Setup
-from ..snapshots import resume, take_snapshot
+from ..snapshots import Snapshot, resume, take_snapshot
 from .recipe import SetupJson, setup_of, setup_to_json
 from .run_file import Saved, read_run
 
@@ -62,26 +62,36 @@ def ship(name: str, paths: list[Path]) -> dict[str, Any]:
     """Returns the record that goes with the weights."""
     tensors, stages = dict[str, np.ndarray](), []
     runs = sorted((read_run(p.read_bytes(), p.name) for p in paths), key=lambda r: r.head.steps)
-    for saved in runs:
+    origin: Snapshot | None = None
+    for before, saved in zip([None, *runs], runs, strict=False):
+        if before and before.head.setup.values != saved.head.setup.values:
+            origin = before.head  # it was trained further from there, with other settings
         run = resume(saved.head, saved.setup, saved.edits)
-        assert isinstance(run, AtariRun) and not saved.edits
+        assert isinstance(run, AtariRun)
         tensors[f"{run.steps}.weights"] = playing_weights(run.network, run.design)
         tensors[f"{run.steps}.background"] = run.network.background
         seconds = round(float(run.clock.seconds[0]), 1)
-        stages.append({"steps": run.steps, "seconds": seconds, "command": _command(saved)})
-    scores = evaluate_run(resume(runs[-1].head, runs[-1].setup, ()), GAMES_TO_EVALUATE, 0)
-    record = {"setup": setup_to_json(runs[-1].setup), "stages": stages, "scores": scores.tolist()}
+        stages.append(
+            {"steps": run.steps, "seconds": seconds, "command": _command(saved.head, origin)}
+        )
+    last = runs[-1].head
+    scores = evaluate_run(resume(last, last.setup, ()), GAMES_TO_EVALUATE, 0)
+    record = {"setup": setup_to_json(last.setup), "stages": stages, "scores": scores.tolist()}
     save_file(tensors, FOLDER / f"{name}.safetensors", {"record": json.dumps(record)})
     return record
 
 
-def _command(saved: Saved) -> str:
-    setup = saved.setup
-    game = f"atari:{getattr(setup.world, 'id', '')}"
-    plain = Setup.of(load_world(game), setup.method).values
-    changed = [f"--set {n}={v}" for n, v in setup.values.items() if v != plain[n] and n != "seed"]
-    words = "--steps", saved.head.steps, "--seed", setup.values["seed"], *changed
-    return f"bellmap train {game} --agent {setup.method.name} {' '.join(map(str, words))}"
+def _command(stage: Snapshot, origin: Snapshot | None) -> str:
+    setup = stage.setup
+    if origin:
+        start, plain = f"{origin.steps}.bellmap", origin.setup.values
+    else:
+        game = f"atari:{getattr(setup.world, 'id', '')}"
+        start = f"{game} --agent {setup.method.name} --seed {setup.values['seed']}"
+        plain = Setup.of(load_world(game), setup.method).values | {"seed": setup.values["seed"]}
+    changed = "".join(f" --set {n}={v}" for n, v in setup.values.items() if v != plain[n])
+    steps = stage.steps - (origin.steps if origin else 0)
+    return f"bellmap train {start} --steps {steps}{changed} --save {stage.steps}.bellmap"
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ...agents.method import Parallel
 from ..run import Run
 from ..starting import compile_method
+from ..timeline import Timeline
 from .links import Link
 from .run_file import Saved, timeline_of
 from .strict import require
@@ -21,11 +22,23 @@ class Replayed(NamedTuple):
     warning: str
 
 
+def timeline_at_end(stored: Saved | Link) -> Timeline:
+    timeline = _timeline(stored)
+    timeline.seek(timeline.length)
+    while timeline.goal:
+        timeline.travel()
+    return timeline
+
+
+def _timeline(stored: Saved | Link) -> Timeline:
+    return stored.timeline() if isinstance(stored, Link) else timeline_of(stored)
+
+
 def replay(
     stored: Saved | Link, to: int | None = None, progress: Callable[[float], None] = lambda _: None
 ) -> Replayed:
     """By default, to the step that was on show when it was stored."""
-    timeline = stored.timeline() if isinstance(stored, Link) else timeline_of(stored)
+    timeline = _timeline(stored)
     goal, length = stored.cursor if to is None else to, timeline.length
     require(goal <= length, f"this run has {length:,} steps, so it has no step {goal:,}")
     timeline.seek(goal)
