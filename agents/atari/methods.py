@@ -57,7 +57,7 @@ DIFFERENCES = (
     "The target is a λ-return over up to 16 steps, lowered by a share of the action's gap.",
     "Slots with larger errors are replayed more often, from a twentieth of the buffer.",
     "Adam, with weight decay and a falling α, replaces RMSProp; γ is 0.97; ε falls much sooner.",
-    "An average of the recent weights plays, in 16 games at once.",
+    "An average of the recent weights plays, in 32 games at once.",
 )
 
 
@@ -102,7 +102,7 @@ ON_ATARI = (
         ),
         GAP,
         buffer=50_000,
-        games=16,
+        games=32,
         batch=64,
         update_every=16,
         warm_up=1_600,

@@ -179,13 +179,13 @@ def _small(form: str, steps: int) -> list[Parallel]:
 
 
 _PAAC = {"environments": 16, "n": 5, "gradient_clip": 2.5}
-_BONUS = Schedule(0.01, 0.003, 1_000_000)
+_BONUS = Schedule(0.01, 0.001, 1_000_000)
 
 PARALLEL = _small("", 100_000)
 OTHER_PARALLEL_FORMS = (
     *_small("simulated", 200_000),
     *map(_paper, ("", "simulated", "atari")),
-    _method("paac", "atari", Schedule(1e-3, 2e-4, 1_500_000), _BONUS, **_PAAC),
+    _method("paac", "atari", Schedule(8e-4, 1.5e-4, 1_500_000), _BONUS, **_PAAC),
     _ppo("atari", Schedule(1e-3, 2e-4, 1_000_000), _BONUS, epochs=3),
     *_value_methods("atari", Schedule(3e-4, 5e-5, 3_000_000), Schedule(1.0, 0.1, 400_000), 2_000),
     _method("a3c", "atari", Schedule(3e-4, 5e-5, 3_000_000), _BONUS, n=10, gradient_clip=40),
