@@ -167,23 +167,23 @@ def _value_methods(form: str, rate: Schedule, exploring: Schedule, freeze: int) 
     ]
 
 
-def _small(form: str, steps: int) -> list[Parallel]:
-    """Their schedules run for about so many steps."""
-    bonus = Schedule(0.05, 0.002, steps)
+def _small(form: str, steps: int, bonus: Schedule, rate: float, n: int) -> list[Parallel]:
+    """Their schedules run for about so many steps. The rate is PAAC's, and n also A3C's."""
+    paac = {"environments": 16, "n": n, "gradient_clip": n / 2}
     return [
-        _method("paac", form, Schedule(3e-3, 3e-4, 2 * steps), bonus, **_PAAC),
+        _method("paac", form, Schedule(rate, 3e-4, 2 * steps), bonus, **paac),
         _ppo(form, Schedule(1e-3, 2e-4, 2 * steps), bonus),
-        *_value_methods(form, Schedule(1e-3, 5e-5, steps), Schedule(1.0, 0.1, steps // 2), 500),
-        _method("a3c", form, Schedule(1e-3, 1e-4, steps), bonus, n=5, gradient_clip=40),
+        *_value_methods(form, Schedule(1e-3, 5e-5, steps), Schedule(1.0, 0.1, steps // 3), 200),
+        _method("a3c", form, Schedule(1e-3, 1e-4, steps), bonus, n=n, gradient_clip=40),
     ]
 
 
 _PAAC = {"environments": 16, "n": 5, "gradient_clip": 2.5}
 _BONUS = Schedule(0.01, 0.001, 1_000_000)
 
-PARALLEL = _small("", 100_000)
+PARALLEL = _small("", 100_000, Schedule(0.3, 0.003, 100_000), 1e-3, 5)
 OTHER_PARALLEL_FORMS = (
-    *_small("simulated", 200_000),
+    *_small("simulated", 200_000, Schedule(0.03, 0.001, 200_000), 3e-3, 20),
     *map(_paper, ("", "simulated", "atari")),
     _method("paac", "atari", Schedule(8e-4, 1.5e-4, 1_500_000), _BONUS, **_PAAC),
     _ppo("atari", Schedule(1e-3, 2e-4, 1_000_000), _BONUS, epochs=3),
