@@ -1,6 +1,7 @@
 """Compiled loops, a real server with its tabs, and the `bellmap` command in this process."""
 
 import json
+import signal
 from contextlib import ExitStack
 
 import pytest
@@ -15,6 +16,8 @@ from bellmap.server.cli import main
 
 def pytest_configure(config):
     """With `-n`, compile before the workers start, or each would do it all again."""
+    # A shell's background job ignores Ctrl-C, and so would every program that a test starts.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     starts_workers = getattr(config.option, "dist", "no") != "no"
     if starts_workers and not (cache_folder() / "complete").exists():
         fill_cache()

@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 import pytest
-from builders import AGENTS, PLANNERS, random_graph, random_grid, scaled, takes
+from builders import AGENTS, PARALLEL, PLANNERS, random_graph, random_grid, scaled, takes
 from pytest import approx
 from random_edits import random_edit
 from sessions import Screen
@@ -40,8 +40,15 @@ def check_frame(frame):
         assert (update["terms"]["result"] is None) == view["withheld"] or update["symbol"] == "π"
 
 
-@pytest.mark.parametrize("agent", AGENTS)
-@pytest.mark.parametrize("world", CATALOG)
+@pytest.mark.parametrize(
+    ("world", "agent"),
+    [
+        (world, agent)
+        for row, world in enumerate(CATALOG)
+        for column, agent in enumerate(AGENTS)
+        if agent not in PARALLEL or (row + column) % 3 == 0  # they share their loop and views
+    ],
+)
 def test_it_runs_and_reports_and_can_be_drawn(world, agent):
     turn = CATALOG.index(world) + AGENTS.index(agent)
     screen = Screen(world, agent, **takes(agent, over="vq"[turn % 2], replays=3))
