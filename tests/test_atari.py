@@ -129,11 +129,12 @@ def test_a_step_limit_is_a_cut_and_no_end(size):
 @pytest.mark.parametrize("size", [SIZE, None])
 def test_a_game_that_is_cut_gives_its_own_last_frame(size):
     cut, whole = (Arcade(world("pong", max_steps=n), 1, size, rng()) for n in (40, 400))
+    first = whole.frames
     while not cut.finished:
         last, same = step(cut), step(whole)
     # The emulator may cut a game in the middle of an action's four frames.
-    own, following = ((each != same.frames).sum() for each in (last.last_frames, last.frames))
-    assert own < following / 2
+    assert (last.last_frames != same.frames).sum() < (last.last_frames != first).sum()
+    assert (last.frames != first).sum() < (last.frames != same.frames).sum()
 
 
 @pytest.mark.parametrize("game", ["pong", "space_invaders"])
@@ -280,7 +281,7 @@ def test_a_new_buffer_size_empties_the_buffer_and_keeps_the_network():
     run = new_run()
     run.advance(400)
     weights = run.network.weights.online.copy()
-    run.apply(SetValue("buffer", 2_000))
+    run.apply(SetValue("buffer", 3_200))
     run.advance(160)
-    assert (run.replay.size, len(run.replay.slots)) == (160, 2_000)
+    assert (run.replay.size, len(run.replay.slots)) == (160, 3_200)
     assert np.array_equal(weights, run.network.weights.online)
