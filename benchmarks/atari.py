@@ -28,7 +28,7 @@ from .table import Figure, Peer, Row, Target
 SEEDS = 101, 102, 103
 """None of them was used in choosing the defaults."""
 GAMES = 8
-OTHER_GAMES, SECONDS_A_GAME = ("breakout", "boxing"), 60
+OTHER_GAMES, SECONDS_A_GAME = ("breakout", "ms_pacman", "boxing"), 60
 RUNS = Path(__file__).parent.parent / "build" / "runs"
 NATURE = {"batch": 32, "update_every": 4, "warm_up": 256, "epsilon": 0.1, "buffer": 10_000}
 UNTIMED, STEPS = 300, 800

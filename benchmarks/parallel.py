@@ -45,23 +45,25 @@ def measure_speed(scale: float) -> Iterator[Row]:
 
 def measure_defaults(scale: float) -> Iterator[Row]:
     best = bellmap.solve("catch").start_value
-    goals = ("catch", (1 - NEAR) * best, Target("≤", LONGEST)), ("gym:CartPole-v1", SOLVED, None)
-    for world, bar, target in goals:
+    for world, bar, seeds, target in (
+        ("catch", (1 - NEAR) * best, SEEDS, Target("<", LONGEST)),
+        ("gym:CartPole-v1", SOLVED, SEEDS[:1], None),
+    ):
         for method in PARALLEL:
-            runs = (new_run(world, method.name, seed=seed) for seed in SEEDS)
+            runs = (new_run(world, method.name, seed=seed) for seed in seeds)
             found = [_train_until(run, bar, LONGEST * scale) for run in runs]
             each = ", ".join(f"{score:.3g} at {seconds:.0f} s" for seconds, score in found)
             slowest = max(seconds for seconds, _ in found)
-            yield Figure(f"`{method.name}`, `{world}`: {each}; the slowest", slowest, "s", target)
+            yield Figure(f"`{method.name}`, `{world}`: {each}", slowest, "s", target)
 
 
 def measure_pong(scale: float) -> Iterator[Row]:
-    stops = [(60, None), (120, None), (200, None), (300, Target("≥", 18))]
+    stops = [(60, None), (180, None), (300, Target("≥", 18))]
     yield from scores_by_the_clock("`paac`, Pong", "paac", scale, stops)
 
 
 def measure_a3c(scale: float) -> Iterator[Row]:
-    stops = [(seconds, None) for seconds in (300, 600, 1_200)]
+    stops = [(seconds, None) for seconds in (240, 600, 1_200)]
     yield from scores_by_the_clock("`a3c`, Pong", "a3c", scale, stops, SEEDS[:1])
 
 
