@@ -1,9 +1,9 @@
 """This machine's cores. Compiled loops release the GIL, so threads do; others need processes."""
 
-import os
 import threading
 from concurrent.futures import BrokenExecutor, CancelledError, Future, ThreadPoolExecutor
 
+from ...worlds.cores import CORES
 from ..deep.processes import Processes, without_main
 from ..starting import compile_method
 from .answers import Checkpoint
@@ -15,7 +15,7 @@ QUEUED_A_THREAD = 3
 
 
 def local_pool(study: Study, checkpoint: Checkpoint, cores: int | None = None) -> Pool:
-    cores = cores or _cores()
+    cores = cores or CORES
     if study.costly:
         return _Processes(cores, study.seeds * len(study.variants))
     for method in dict.fromkeys(variant.setup.method for variant in study.variants):
@@ -58,9 +58,3 @@ class _Processes:
 
     def close(self) -> None:
         self._processes.kill()
-
-
-def _cores() -> int:
-    """Those that this process may use, where the system can tell."""
-    affinity = getattr(os, "sched_getaffinity", None)
-    return len(affinity(0)) if affinity else os.cpu_count() or 1
