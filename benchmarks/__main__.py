@@ -8,6 +8,7 @@ from bellmap.runs.starting import compile_method, compile_solver
 
 from . import (
     atari,
+    classroom,
     comparing,
     defaults,
     delay,
@@ -46,6 +47,7 @@ TOPICS = {
     "parallel-defaults": parallel.measure_defaults,
     "paac-pong": parallel.measure_pong,
     "a3c-pong": parallel.measure_a3c,
+    "class": classroom.measure,
     "large": large.measure,
     "starting": starting.measure,
     "memory": memory.measure,

@@ -17,6 +17,8 @@ class Scheduler:
     def __init__(self) -> None:
         self.turns: list[Turn] = []
         """Change this only from a `call`."""
+        self.last_turns: list[Turn] = []
+        """These see what the others have just done."""
         self._calls: deque[Callable[[], None]] = deque()
         self._awake = threading.Event()
         self._running = True
@@ -53,7 +55,7 @@ class Scheduler:
         while self._running:
             while self._calls:
                 self._calls.popleft()()
-            wait = min((turn() for turn in self.turns), default=math.inf)
+            wait = min((turn() for turn in self.turns + self.last_turns), default=math.inf)
             if wait > 0:
                 self._awake.wait(None if wait == math.inf else wait)
                 self._awake.clear()

@@ -57,6 +57,8 @@ class Timeline:
         self.goal: Goal | None = None
         self.refused = ""
         """Why a recorded edit could not be made again, if one could not."""
+        self.most_bytes = BYTES_KEPT
+        """Of snapshots."""
         self._kept = [Kept(take_snapshot(self.run), 0.0)]
         self._head: Kept | None = None
         self._nearby: Kept | None = None
@@ -148,7 +150,7 @@ class Timeline:
         """Give up what can be made again."""
         self.run.shelve()
         self.goal, self._nearby, self._recent = None, None, []
-        self._thin(BYTES_KEPT // 8, 1)
+        self._thin(self.most_bytes // 8, 1)
 
     def cover(self, stretch: Stretch) -> None:
         """Go on, making on the way the edits that are recorded."""
@@ -249,7 +251,7 @@ class Timeline:
         place = bisect_right(self._kept, run.steps, key=lambda kept: kept.snapshot.steps)
         if self._seconds - self._kept[place - 1].seconds >= self._apart:
             self.keep(take_snapshot(run), self._seconds)
-            self._thin(BYTES_KEPT, FEWEST_SNAPSHOTS)
+            self._thin(self.most_bytes, FEWEST_SNAPSHOTS)
         if run.costly and self._apart > COSTLY_SECONDS_APART:
             since = self._seconds - (self._recent or self._kept)[-1].seconds
             if since >= COSTLY_SECONDS_APART:

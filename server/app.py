@@ -25,7 +25,6 @@ from .connection import converse
 from .entrance import Entrance
 from .exports import export_routes
 from .files import file_routes
-from .page import render_page
 from .run_routes import run_routes
 from .sessions import Sessions
 from .studies import study_routes
@@ -34,15 +33,16 @@ HOSTS = ["localhost", "127.0.0.1"]
 """Refusing any other Host stops a web page from reaching us through a name that it controls."""
 # Plotly writes its own styles into the page.
 POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'"
+STATIC = Path(__file__).parent.parent / "static"
+PLOTLY = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
 
 
-def create_app(start: Start) -> FastAPI:
+def create_app(start: Start, page: str, hosts: list[str] = HOSTS) -> FastAPI:
     """An app in which each new tab begins with this setup or run."""
     scheduler = Scheduler()
     keeper = Keeper(Store(data_folder()), scheduler.wake)
     sessions = Sessions(keeper, scheduler)
     entrance = Entrance(start, sessions, scheduler)
-    page = render_page()
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
@@ -57,13 +57,14 @@ def create_app(start: Start) -> FastAPI:
         WORKER.wanted = False
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)
-    app.add_middleware(TrustedHostMiddleware, allowed_hosts=HOSTS)
+    app.state.sessions, app.state.scheduler = sessions, scheduler
+    app.add_middleware(TrustedHostMiddleware, allowed_hosts=hosts)
     app.include_router(file_routes(sessions))
     app.include_router(run_routes(sessions, scheduler))
     app.include_router(study_routes(sessions))
     app.include_router(export_routes(sessions))
     mimetypes.add_type("text/javascript", ".js")  # Windows's registry may say otherwise
-    app.mount("/static", StaticFiles(directory=Path(__file__).parent.parent / "static"))
+    app.mount("/static", StaticFiles(directory=STATIC))
 
     @app.middleware("http")
     async def revalidate(request: Request, respond: RequestResponseEndpoint) -> Response:
@@ -78,14 +79,18 @@ def create_app(start: Start) -> FastAPI:
 
     @app.get("/")
     async def index() -> HTMLResponse:
-        return HTMLResponse(page, headers={"Content-Security-Policy": POLICY})
+        return page_response(page)
 
     @app.get("/plotly.js")
     def plotly() -> FileResponse:
-        return FileResponse(str(files("plotly") / "package_data" / "plotly.min.js"))
+        return FileResponse(PLOTLY)
 
     @app.websocket("/socket")
     async def socket(websocket: WebSocket) -> None:
         await converse(websocket, entrance, scheduler)
 
     return app
+
+
+def page_response(page: str) -> HTMLResponse:
+    return HTMLResponse(page, 200, {"Content-Security-Policy": POLICY, "Cache-Control": "no-cache"})

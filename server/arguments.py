@@ -28,6 +28,11 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
     serve.add_argument("world", nargs="?", default="cat", metavar="WORLD | RUN", help=start_help)
     _add_number(serve, "port", 65535, "listen here; by default, on the first free port from 8470")
     serve.add_argument("--no-browser", action="store_true", help="only print the address")
+    serve.add_argument(
+        "--class", action="store_true", dest="in_class", help="let students on the network join"
+    )
+    serve.add_argument("--host", metavar="IP", help="hold the class on this one of your addresses")
+    serve.add_argument("--public-url", metavar="URL", help="the class's address behind a proxy")
 
     worlds = commands.add_parser("worlds", help="list the built-in worlds")
     agents = commands.add_parser("agents", help="list the agents and their settings")

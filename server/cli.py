@@ -41,8 +41,12 @@ def serve(arguments: Namespace) -> None:
     from ..runs.saving.disk import is_run, load_run
     from ..runs.setup import Setup
     from ..runs.starting import blank_run
+    from .classroom.venue import Venue
     from .serving import serve
 
+    if not arguments.in_class and (arguments.host or arguments.public_url):
+        raise InputError("--host and --public-url are for a class; add --class")
+    venue = Venue.of(arguments.host, arguments.public_url) if arguments.in_class else None
     stored = is_run(arguments.world)
     if stored and (arguments.set or arguments.agent):
         raise InputError("a run has its own agent and settings; change them in the page")
@@ -50,7 +54,7 @@ def serve(arguments: Namespace) -> None:
     # Refuse now what no tab could open.
     blank_run(start if isinstance(start, Setup) else start.setup)
     printing.print_notes(notes)
-    serve(start, arguments.port, open_browser=not arguments.no_browser)
+    serve(start, arguments.port, not arguments.no_browser, venue)
 
 
 def worlds(arguments: Namespace) -> None:

@@ -1,6 +1,7 @@
 """The life of one websocket."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 
@@ -15,13 +16,8 @@ MOST_MESSAGES_WAITING = 256
 
 
 async def converse(socket: WebSocket, entrance: Entrance, scheduler: Scheduler) -> None:
-    # Any page that the user has open may try this socket. Scripts send no Origin.
-    origin = socket.headers.get("origin")
-    if origin is not None and origin.partition("://")[2] != socket.headers["host"]:
-        await socket.close()
+    if not await accept(socket):
         return
-    await socket.accept()
-
     loop = asyncio.get_running_loop()
     outbox: asyncio.Queue[str | bytes] = asyncio.Queue()
 
@@ -29,7 +25,7 @@ async def converse(socket: WebSocket, entrance: Entrance, scheduler: Scheduler) 
         loop.call_soon_threadsafe(outbox.put_nowait, message)
 
     key, viewer = await entrance.admit(socket.query_params.get("session", ""), send)
-    sender = asyncio.create_task(_deliver(outbox, socket))
+    sender = asyncio.create_task(deliver(outbox.get, socket))
     try:
         while (message := await socket.receive())["type"] == "websocket.receive":
             try:
@@ -44,10 +40,18 @@ async def converse(socket: WebSocket, entrance: Entrance, scheduler: Scheduler) 
         scheduler.call(partial(entrance.sessions.close, key))
 
 
-async def _deliver(outbox: asyncio.Queue[str | bytes], socket: WebSocket) -> None:
+async def accept(socket: WebSocket) -> bool:
+    # Any page that the user has open may try this socket. Scripts send no Origin.
+    origin = socket.headers.get("origin")
+    ours = origin is None or origin.partition("://")[2] == socket.headers["host"]
+    await (socket.accept() if ours else socket.close())
+    return ours
+
+
+async def deliver(next_message: Callable[[], Awaitable[str | bytes]], socket: WebSocket) -> None:
     with suppress(WebSocketDisconnect, RuntimeError):  # RuntimeError: it was already closed
         while True:
-            message = await outbox.get()
+            message = await next_message()
             await (
                 socket.send_text(message)
                 if isinstance(message, str)

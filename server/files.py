@@ -49,7 +49,7 @@ def file_routes(sessions: Sessions) -> APIRouter:
 
     @router.get("/thumbnail/{name}")
     def thumbnail(name: str) -> Response:
-        return Response(_catalog_picture(name.replace(PREFIX, "atari:")))
+        return Response(catalog_picture(name.replace(PREFIX, "atari:")))
 
     @router.get("/games")
     def every_game() -> dict[str, str]:
@@ -131,7 +131,7 @@ def _world_in_sight(session: Session) -> World:
 
 
 @cache
-def _catalog_picture(name: str) -> bytes:
+def catalog_picture(name: str) -> bytes:
     # Two threads that import Gymnasium at once can each see half of it. ale-py imports it too.
     with _simulating if name in SIMULATIONS or name.startswith("atari:") else nullcontext():
         return _picture(listed_world(name))

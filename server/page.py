@@ -74,10 +74,13 @@ def render_template(name: str, **values: object) -> str:
     return templates.get_template(name).render(values)
 
 
-def render_page() -> str:
+def render_page(role: str = "", address: str = "") -> str:
+    """In a class, for the `teacher` or a `student`; `address` is where students join."""
     return render_template(
         "index.html",
-        world_groups=_world_groups(),
+        role=role,
+        address=address,
+        world_groups=_world_groups(simulations=role != "student"),
         games=_game_cards(),
         rivals={
             catalog_world(world).name: [(name, METHODS[name].title) for name in names]
@@ -104,11 +107,13 @@ def _rows() -> list[Setting]:
     return [first[name] for name in names if "." not in name]
 
 
-def _world_groups() -> dict[str, dict[str, Card]]:
+def _world_groups(simulations: bool) -> dict[str, dict[str, Card]]:
     others = [name for name in CATALOG if not any(name in names for names in GROUPS.values())]
     groups = {**GROUPS, "More": others}
     return {
-        title: {name: _card(name) for name in names} for title, names in groups.items() if names
+        title: {name: _card(name) for name in names if simulations or name in CATALOG}
+        for title, names in groups.items()
+        if names
     }
 
 

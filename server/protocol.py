@@ -5,7 +5,7 @@ four little-endian bytes, the header, and then each array, padded to a multiple 
 """
 
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Protocol, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 from pydantic_core import to_json
@@ -19,43 +19,44 @@ from ..worlds.grid import Brush
 MAX_COMMAND_BYTES = 1_000_000
 MAX_FRAMES_IN_FLIGHT = 2
 
+T = TypeVar("T")
 Name = Annotated[str, Field(max_length=255)]
 State = Annotated[int, Field(ge=0)]
 
 
-class _Command(BaseModel):
+class BaseCommand(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
 
     id: int = Field(0, ge=0, lt=2**53)
     """Chosen by the sender. A frame names the latest one that it reflects."""
 
 
-class Press(_Command):
+class Press(BaseCommand):
     type: Literal[
         "step", "episode", "phase", "play", "pause", "reset", "earlier", "reveal",
         "undo", "redo", "accept", "back", "compare-earlier",
     ]  # fmt: skip
 
 
-class Seek(_Command):
+class Seek(BaseCommand):
     type: Literal["seek"]
     step: State
 
 
-class Visit(_Command):
+class Visit(BaseCommand):
     """Go to the beginning of an episode."""
 
     type: Literal["visit"]
     episode: Which
 
 
-class PauseOn(_Command):
+class PauseOn(BaseCommand):
     type: Literal["pause-on"]
     event: Literal["episode", "state", "policy", "optimal"] | None
     state: Name = ""
 
 
-class Compare(_Command):
+class Compare(BaseCommand):
     """Begin again with these agents side by side."""
 
     type: Literal["compare"]
@@ -64,25 +65,25 @@ class Compare(_Command):
     """Whether they join those on screen, or replace them."""
 
 
-class PickLane(_Command):
+class PickLane(BaseCommand):
     type: Literal["choose-lane", "close-lane"]
     lane: State
 
 
-class SetSpeed(_Command):
+class SetSpeed(BaseCommand):
     type: Literal["speed"]
     speed: Annotated[float, Field(ge=1, le=1e12)] | None
     """Steps a second; null is flat out."""
 
 
-class Set(_Command):
+class Set(BaseCommand):
     type: Literal["set"]
     name: Name
     value: float | Name | None
     same_stroke: bool = False
 
 
-class PaintCells(_Command):
+class PaintCells(BaseCommand):
     type: Literal["paint"]
     states: tuple[State, ...] = Field(min_length=1)
     brush: Brush
@@ -90,13 +91,13 @@ class PaintCells(_Command):
     """Whether it goes on from the last, so that one undo takes back both."""
 
 
-class Resize(_Command):
+class Resize(BaseCommand):
     type: Literal["resize"]
     height: int
     width: int
 
 
-class SetTransitions(_Command):
+class SetTransitions(BaseCommand):
     """A graph's whole table, as typed: state, action, next state, probability, reward, noise."""
 
     type: Literal["transitions"]
@@ -105,30 +106,30 @@ class SetTransitions(_Command):
     """None keeps the starts as they are."""
 
 
-class PlaceAgent(_Command):
+class PlaceAgent(BaseCommand):
     type: Literal["place"]
     state: State
 
 
-class MoveAgent(_Command):
+class MoveAgent(BaseCommand):
     type: Literal["move"]
     action: Name
 
 
-class Joystick(_Command):
+class Joystick(BaseCommand):
     """Hold the joystick of the game on show, as in `up-fire` or `noop`; null hands it back."""
 
     type: Literal["joystick"]
     held: Name | None
 
 
-class Switch(_Command):
+class Switch(BaseCommand):
     type: Literal["world", "agent"]
     name: Name
     """From the catalog or the registry. A browser never names a path."""
 
 
-class ChangeLook(_Command):
+class ChangeLook(BaseCommand):
     """Only the fields that are given change."""
 
     type: Literal["look"]
@@ -146,7 +147,7 @@ class ChangeLook(_Command):
     cell: Annotated[float, Field(ge=0, le=1e6)] = 0
 
 
-class Drawn(_Command):
+class Drawn(BaseCommand):
     """Acknowledges one frame."""
 
     type: Literal["drawn"]
@@ -172,6 +173,11 @@ Command = (
     | Drawn
 )
 _COMMANDS: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="type")])
+
+
+class Message(Protocol):
+    @property
+    def type(self) -> str: ...
 
 
 @dataclass(frozen=True)
@@ -201,15 +207,19 @@ class FrameHeader:
 def parse_command(text: str) -> Command:
     if len(text.encode()) > MAX_COMMAND_BYTES:
         raise InputError("that command is larger than the limit of 1 MB")
+    return parse(text, _COMMANDS)
+
+
+def parse(text: str, commands: TypeAdapter[T]) -> T:
     try:
-        return _COMMANDS.validate_json(text)
+        return commands.validate_json(text)
     except ValidationError as error:
         first = error.errors()[0]
         where = ".".join(map(str, first["loc"][:2]))
         raise InputError(f"bad command {shown(where)}: {first['msg'][:300]}") from None
 
 
-def encode_message(message: Hello | Refusal) -> str:
+def encode_message(message: Message) -> str:
     return to_json(message).decode()
 
 

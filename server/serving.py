@@ -11,19 +11,31 @@ import webbrowser
 import uvicorn
 
 from ..runs.keeping.arriving import Start
-from ..worlds.errors import InputError
+from ..worlds.errors import InputError, shown
 from .app import create_app
+from .classroom.venue import EVERYWHERE, LOOPBACK, Venue
+from .page import render_page
 from .protocol import MAX_COMMAND_BYTES
 
-HOST = "127.0.0.1"
 DEFAULT_PORTS = range(8470, 8570)
+RECEIVE_BUFFER_BYTES = 16_384
+"""All that a socket has received is parsed at once, so this bounds the pause that a flood makes."""
+OPEN_FILES = 8_192
 
 
-def serve(start: Start, port: int | None, open_browser: bool) -> None:
-    listener = listen(port)
-    url = f"http://{HOST}:{listener.getsockname()[1]}/"
+def serve(start: Start, port: int | None, open_browser: bool, venue: Venue | None = None) -> None:
+    listener = listen(venue.host if venue else LOOPBACK, port)
+    port = int(listener.getsockname()[1])
+    if venue:
+        from .classroom.app import create_class_app
+
+        _prepare_for_a_crowd(listener)
+        url, more = venue.teachers_link(port), [venue.announcement(port)]
+        app = create_class_app(start, venue.secret, venue.addresses(port)[0])
+    else:
+        url, more, app = f"http://{LOOPBACK}:{port}/", [], create_app(start, render_page())
     config = uvicorn.Config(
-        create_app(start),
+        app,
         log_level="warning",
         ws_per_message_deflate=False,
         ws_max_size=4 * MAX_COMMAND_BYTES,  # a little over the limit gets a reply, not a hang-up
@@ -32,20 +44,32 @@ def serve(start: Start, port: int | None, open_browser: bool) -> None:
     # Python's default lets a busy thread, such as the compiler's, stall the others for 5 ms.
     sys.setswitchinterval(0.0005)
     gc.freeze()  # or each full collection would stop the page while it went through the libraries
-    print(f"bellmap is running at {url} (Ctrl-C stops it)", flush=True)
+    print(f"bellmap is running at {url} (Ctrl-C stops it)", *more, sep="\n", flush=True)
     if open_browser:
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
     uvicorn.Server(config).run(sockets=[listener])
 
 
-def listen(asked: int | None) -> socket.socket:
+def _prepare_for_a_crowd(listener: socket.socket) -> None:
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, RECEIVE_BUFFER_BYTES)
+    if sys.platform != "win32":  # macOS allows 256 unless asked
+        import resource
+
+        now, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = OPEN_FILES if most == resource.RLIM_INFINITY else min(OPEN_FILES, most)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(now, wanted), most))
+
+
+def listen(host: str, asked: int | None) -> socket.socket:
     """Listen on the port that was asked for or, if none was, on the first free default."""
     for port in DEFAULT_PORTS if asked is None else [asked]:
         try:
-            return socket.create_server((HOST, port))
+            return socket.create_server((host, port))
         except OSError as error:
+            busy = error.errno == errno.EADDRINUSE
+            if host not in (LOOPBACK, EVERYWHERE) and not busy:
+                raise InputError(f"{shown(host)} is not an address of this machine") from None
             if asked is not None:
-                busy = error.errno == errno.EADDRINUSE
                 why = "it is already in use" if busy else os.strerror(error.errno or 0)
                 raise InputError(f"cannot listen on port {port}: {why}") from None
     raise InputError(f"ports {DEFAULT_PORTS[0]} to {DEFAULT_PORTS[-1]} are busy; choose a --port")

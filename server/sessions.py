@@ -29,7 +29,7 @@ Send = Callable[[str | bytes], None]
 class Sessions:
     def __init__(self, keeper: Keeper, scheduler: Scheduler) -> None:
         self.keeper, self._scheduler = keeper, scheduler
-        self._open: dict[str, Viewer] = {}
+        self.open: dict[str, Viewer] = {}
         self._closed: dict[str, tuple[Session, float]] = {}
         self._unwatched: dict[str, Viewer] = {}
         """Closed tabs whose training goes on."""
@@ -45,10 +45,10 @@ class Sessions:
             if time.time() - since > SECONDS_TO_KEEP_PLAYING:
                 session.transport.playback.pause()
             return self._attach(asked, session, send)
-        if asked in self._open:
+        if asked in self.open:
             # Either a duplicated tab, or one whose old socket is not yet known to be dead.
             # A copy is right for both.
-            session = self._open[asked].session.copy()
+            session = self.open[asked].session.copy()
             for lane in session.all_lanes:
                 self.keeper.inherit(lane)
             return self._attach(new_key(), session, send)
@@ -66,23 +66,23 @@ class Sessions:
         return key, viewer
 
     def flush(self) -> None:
-        for viewer in *self._open.values(), *self._unwatched.values():
+        for viewer in *self.open.values(), *self._unwatched.values():
             viewer.autosave.flush()
 
     def find(self, key: str) -> Session:
         return self.viewer(key).session
 
     def viewer(self, key: str) -> Viewer:
-        if key not in self._open:
+        if key not in self.open:
             raise InputError("this tab is not connected; try again in a moment")
-        return self._open[key]
+        return self.open[key]
 
     async def ask(self, key: str, question: Callable[[Session], T]) -> T:
         """For the event loop: have the scheduler's thread put a question to a tab's session."""
         return await asyncio.wrap_future(self._scheduler.call(lambda: question(self.find(key))))
 
     def close(self, key: str) -> None:
-        viewer = self._open.pop(key, None)
+        viewer = self.open.pop(key, None)
         if viewer is None:  # the server is stopping, and has closed them all
             return
         viewer.finish()
@@ -129,7 +129,7 @@ class Sessions:
             del self._closed[min(self._closed, key=lambda k: self._closed[k][0].has_work)]
 
     def close_all(self) -> None:
-        for key in list(self._open):
+        for key in list(self.open):
             self.close(key)
         self.stop_unwatched()
 
@@ -138,7 +138,7 @@ class Sessions:
     ) -> tuple[str, Viewer]:
         send(encode_message(Hello(key, lost)))
         autosave = Autosave(self.keeper, key, session)
-        viewer = self._open[key] = Viewer(session, autosave, send, self._scheduler.wake)
+        viewer = self.open[key] = Viewer(session, autosave, send, self._scheduler.wake)
         self._scheduler.turns.append(viewer.turn)
         return key, viewer
 

@@ -1,11 +1,18 @@
 /** The socket: sends commands, hands out the newest frame, and reconnects by itself. */
 
+import { Parcels } from "./class/parcels.js";
 import { announce, complain } from "./notices.js";
 import { decodeFrame, MAX_COMMAND_BYTES } from "./protocol.js";
 
-/** @import {Command, Frame, Message} from "./protocol.js" */
+/**
+ * @import {ClassCommand, Register, Seat} from "./class/protocol.js"
+ * @import {Command, Frame, Message} from "./protocol.js"
+ */
 
 const RETRY_MS = 700;
+const TRY_AGAIN_LATER = 1013;
+export const IS_STUDENT = document.querySelector("student-bar") !== null;
+const CLASS_COMMANDS = ["copy", "resume", "follow", "vote"];
 const LONGEST_SKIP_MS = 50;
 /** A game that is playing shares the cores with training, so its panels follow it less often. */
 const GAME_PANELS_MS = 100;
@@ -20,8 +27,16 @@ let deliveredAt = 0;
 let deliveryTimer = 0;
 /** @type {WebSocket | undefined} */
 let socket;
-/** Frames that have arrived since the last was drawn. @type {ArrayBuffer[]} */
-let waiting = [];
+/** The newest frame, if it has not been drawn. @type {Frame | undefined} */
+let waiting;
+/** What the server is to be told once it has. @type {string[]} */
+let receipts = [];
+/** Whether the frames are of the teacher's run, which takes no commands from here. */
+let following = IS_STUDENT;
+/** The latest of each type. @type {Map<string, Message | Seat | Register>} */
+const messages = new Map();
+/** @type {((message: Message | Seat | Register) => void)[]} */
+const messageListeners = [];
 /** Commands given before the first connection. @type {string[]} */
 const early = [];
 /** Commands whose sender waits to hear, by id. @type {Map<number, (refusal?: string) => void>} */
@@ -40,8 +55,15 @@ export function onEveryFrame(listener) {
   eagerListeners.push(listener);
 }
 
-/** @param {Command} command @returns {number} its id, to give to `reflects` */
+/** It hears the latest of each type at once. @param {(typeof messageListeners)[0]} listener */
+export function onMessage(listener) {
+  messageListeners.push(listener);
+  for (const message of messages.values()) listener(message);
+}
+
+/** @param {Command | ClassCommand} command @returns {number} its id, to give to `reflects` */
 export function send(command) {
+  if (following && !CLASS_COMMANDS.includes(command.type)) return 0;
   const text = JSON.stringify({ ...command, id: lastCommand + 1 });
   if (document.body.classList.contains("offline")) return 0;
   if (new TextEncoder().encode(text).length > MAX_COMMAND_BYTES) {
@@ -50,7 +72,8 @@ export function send(command) {
   }
   if (socket?.readyState === WebSocket.OPEN) socket.send(text);
   else early.push(text);
-  return ++lastCommand;
+  // No frame answers a vote or an offer.
+  return command.type === "vote" || command.type === "offer" ? 0 : ++lastCommand;
 }
 
 /**
@@ -83,33 +106,52 @@ export function connect() {
   socket.onopen = () => {
     for (const text of early.splice(0)) socket?.send(text);
   };
+  const parcels = IS_STUDENT ? new Parcels(hear, arrive) : null;
   socket.onmessage = ({ data }) => {
-    if (typeof data === "string") hear(JSON.parse(data));
-    else if (waiting.push(data) === 1) requestAnimationFrame(draw);
+    if (parcels) parcels.take(data);
+    else if (typeof data === "string") hear(JSON.parse(data));
+    else arrive(decodeFrame(data), '{"type":"drawn"}');
   };
-  socket.onclose = () => {
-    waiting = [];
+  socket.onclose = ({ code, reason }) => {
+    [waiting, receipts] = [undefined, []];
     for (const settle of attempts.values()) settle("The bellmap server is not answering.");
     document.body.classList.add("offline");
-    announce("The bellmap server is not answering. This page will reconnect when it is back.");
-    setTimeout(connect, RETRY_MS);
+    const full = code === TRY_AGAIN_LATER;
+    if (full) announce(`Sorry, ${reason}. This page will join when there is room.`);
+    else announce("The bellmap server is not answering. This page will reconnect when it is back.");
+    // A whole class must not come back in the same instant.
+    setTimeout(connect, RETRY_MS * (full ? 10 : 1) * (1 + 3 * Math.random() * Number(IS_STUDENT)));
   };
 }
 
-/** @param {Message} message */
+/** @param {Message | Seat | Register} message */
 function hear(message) {
   if (message.type === "error") return (attempts.get(message.id) ?? complain)(message.message);
-  sessionStorage.setItem("session", message.session);
-  firstCommandOfThisSocket = lastCommand + 1;
-  document.body.classList.remove("offline");
-  if (message.lost) complain("The server no longer has this tab's run, so this is a new one.");
+  if (message.type === "seat") following = message.following;
+  if (message.type === "hello") {
+    sessionStorage.setItem("session", message.session);
+    if (!message.session) socket?.close(); // another tab has taken this one's seat
+    firstCommandOfThisSocket = lastCommand + 1;
+    document.body.classList.remove("offline");
+    if (message.lost) complain("The server no longer has this tab's run, so this is a new one.");
+  }
+  messages.set(message.type, message);
+  for (const listener of messageListeners) listener(message);
+}
+
+/** @param {Frame} frame @param {string} [receipt] */
+function arrive(frame, receipt) {
+  if (!waiting) requestAnimationFrame(draw);
+  if (following) for (const lane of frame.lanes) lane.command = lastCommand;
+  if (receipt) receipts.push(receipt);
+  waiting = frame;
 }
 
 function draw() {
-  const newest = waiting.at(-1);
-  if (!newest || socket?.readyState !== WebSocket.OPEN) return;
-  for (const _ of waiting.splice(0)) socket.send('{"type":"drawn"}');
-  const frame = decodeFrame(newest);
+  const frame = waiting;
+  waiting = undefined;
+  if (!frame || socket?.readyState !== WebSocket.OPEN) return;
+  for (const receipt of receipts.splice(0)) socket.send(receipt);
   // Painting a frame that a command has just outdated would hold up the one that answers it.
   const now = performance.now();
   if (frame.moving && !reflects(frame, lastCommand) && now < drawnAt + LONGEST_SKIP_MS) return;

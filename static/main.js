@@ -30,7 +30,7 @@ import { followLinks } from "./keeping/opening.js";
 import { RunList } from "./keeping/run-list.js";
 import { ShareSheet } from "./keeping/share-sheet.js";
 import { followKeys } from "./keys.js";
-import { connect, onFrame } from "./link.js";
+import { connect, IS_STUDENT, onFrame } from "./link.js";
 import { announce } from "./notices.js";
 import { followTheme } from "./palette.js";
 import { followPointer } from "./pointer.js";
@@ -90,9 +90,11 @@ const brushes = find(document, "brush-bar", BrushBar);
 followPointer(view, brushes);
 followKeys(view, brushes);
 followGameKeys(find(document, "game-joystick", GameJoystick).hand);
-followLinks();
 followRestarts();
-followDrops(find(document, "import-preview", ImportPreview));
+if (!IS_STUDENT) {
+  followLinks();
+  followDrops(find(document, "import-preview", ImportPreview));
+}
 
 const more = findButton(document, "more");
 more.onclick = () => {

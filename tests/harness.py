@@ -36,7 +36,7 @@ def running_server(*arguments, port=0, env=None, home=None):
         ) as process,
     ):
         try:
-            announced = re.search(r"http://\S+", process.stdout.readline())
+            announced = re.search(r"https?://\S+", process.stdout.readline())
             assert announced, "the server did not start"
             yield Server(announced[0], process)
         finally:

@@ -35,7 +35,8 @@ export class WorldPicker extends HTMLElement {
   #blank = new Map(
     this.#cards.map((card) => [card.value, new Still(find(card, "canvas", HTMLCanvasElement))]),
   );
-  #games = find(this, "[name=game]", HTMLSelectElement);
+  /** A student's page has none. */
+  #games = this.querySelector("select");
   #current = "";
 
   connectedCallback() {
@@ -53,11 +54,12 @@ export class WorldPicker extends HTMLElement {
     }
     for (const [name, text] of Object.entries(STARTERS))
       findButton(this, name).onclick = () => this.#begin(text);
-    this.#games.onchange = () => {
-      send({ type: "world", name: this.#games.value });
-      this.#games.selectedIndex = 0;
+    const games = this.#games;
+    games?.addEventListener("change", () => {
+      send({ type: "world", name: games.value });
+      games.selectedIndex = 0;
       this.#dialog.close();
-    };
+    });
     this.#offerOwn();
   }
 
@@ -90,7 +92,7 @@ export class WorldPicker extends HTMLElement {
         () => this.#blank.set(name, still),
       );
     }
-    if (this.#games.length === 1) this.#listGames().catch((error) => complain(messageOf(error)));
+    if (this.#games?.length === 1) this.#listGames().catch((error) => complain(messageOf(error)));
   }
 
   /** The list is the emulator's, which the server loads only when asked. */
@@ -98,7 +100,7 @@ export class WorldPicker extends HTMLElement {
     /** @type {Record<string, string>} */
     const games = await (await request("games")).json();
     const options = Object.entries(games).map(([name, title]) => new Option(title, name));
-    this.#games.replaceChildren(this.#games.options[0], ...options);
+    this.#games?.replaceChildren(this.#games.options[0], ...options);
   }
 
   /** Up and down go card by card; left and right, group by group. @param {HTMLButtonElement} card @param {KeyboardEvent} event */

@@ -1,0 +1,103 @@
+/** The teacher's bar: how to join, who is here, questions and their answers, and offered copies. */
+
+import { element, find, findButton, setShown, setText } from "../dom.js";
+import { makeDismissible } from "../editing/dialogs.js";
+import { messageOf, request } from "../editing/requests.js";
+import { count } from "../format.js";
+import { onFrame, onMessage } from "../link.js";
+import { complain } from "../notices.js";
+import { drawHistogram } from "./histogram.js";
+
+/** @import {Offer, Register} from "./protocol.js" */
+
+/** @param {string} path @param {Record<string, string>} [query] */
+function tell(path, query, method = "POST") {
+  request(`class/${path}`, query, { method }).catch((error) => complain(messageOf(error)));
+}
+
+/** @param {(register: Register) => void} listener */
+function onRegister(listener) {
+  onMessage((message) => message.type === "register" && listener(message));
+}
+
+/** @param {number} number @param {string} noun */
+function counted(number, noun) {
+  return `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+class TeacherBar extends HTMLElement {
+  #dialog = find(this, "dialog", HTMLDialogElement);
+  #offers = find(this, "#offers", HTMLElement);
+  #listed = "";
+
+  connectedCallback() {
+    makeDismissible(this.#dialog);
+    findButton(this, "join").onclick = () => this.#dialog.showModal();
+    findButton(this, "lead").onclick = () => tell("lead");
+    for (const button of this.querySelectorAll("button"))
+      if (button.name === "ask") button.onclick = () => tell("ask", { about: button.value });
+    onMessage(({ type }) => type === "hello" && tell("lead"));
+    onRegister((register) => this.#show(register));
+    onFrame(({ agent }) => {
+      const value = find(this, "[value=value]", HTMLButtonElement);
+      setText(value, `What will ${agent.learns_q ? "Q" : "V"} become?`);
+      setShown(value, !agent.neural && !agent.samples);
+      setShown(find(this, "[value=action]", HTMLButtonElement), !agent.plans && !agent.parallel);
+    });
+  }
+
+  /** @param {Register} register */
+  #show({ students, on_copies, offers, leading }) {
+    const copies = on_copies ? `, ${count(on_copies)} on a copy` : "";
+    for (const place of this.querySelectorAll(".students"))
+      setText(place, counted(students, "student") + copies);
+    setShown(findButton(this, "lead"), !leading);
+    const button = findButton(this, "offers");
+    setText(button, counted(offers.length, "offer"));
+    setShown(button, offers.length > 0);
+    const listed = String(offers.map(({ number }) => number));
+    if (listed === this.#listed) return;
+    this.#listed = listed;
+    find(this.#offers, "ul", HTMLElement).replaceChildren(...offers.map((each) => this.#row(each)));
+    if (offers.length === 0) this.#offers.togglePopover(false);
+  }
+
+  /** @param {Offer} offer */
+  #row({ number, note, summary }) {
+    const [show, decline] = [element("button", "", "Show"), element("button", "quiet", "Decline")];
+    show.onclick = () => {
+      tell(`offers/${number}`);
+      this.#offers.hidePopover();
+    };
+    decline.onclick = () => tell(`offers/${number}`, {}, "DELETE");
+    const words = element("p", "", element("b", "", note), element("small", "", summary));
+    return element("li", "", words, show, decline);
+  }
+}
+
+class TeacherPoll extends HTMLElement {
+  connectedCallback() {
+    for (const name of ["reveal", "drive", "dismiss"])
+      findButton(this, `poll-${name}`).onclick = () => tell(name);
+    onRegister((register) => this.#show(register));
+  }
+
+  /** @param {Register} register */
+  #show({ poll, students }) {
+    setShown(this, poll !== null);
+    if (!poll) return;
+    setText(find(this, "h2", HTMLElement), poll.prompt);
+    drawHistogram(find(this, "ol", HTMLElement), poll.bars);
+    const votes = poll.bars.reduce((sum, bar) => sum + bar.votes, 0);
+    const unanswerable = poll.closed && !poll.bars.some(({ right }) => right);
+    const tally = `${count(votes)} of ${count(Math.max(votes, students))} answered.`;
+    setText(find(this, ".tally", HTMLElement), tally + (unanswerable ? " The run moved on." : ""));
+    setShown(findButton(this, "poll-reveal"), !poll.closed);
+    const drive = findButton(this, "poll-drive");
+    setShown(drive, !poll.closed && poll.drives);
+    drive.disabled = votes === 0;
+  }
+}
+
+customElements.define("teacher-bar", TeacherBar);
+customElements.define("teacher-poll", TeacherPoll);
