@@ -58,7 +58,7 @@ class Series(Generic[P]):
 
 class Curves:
     def __init__(self) -> None:
-        self.checks = Series[Check](400, lambda earlier, later: later)
+        self.checks = Series[Check](400, _later)
         self.marks = Series[Mark](120, _merge_marks)
 
     def cut(self, step: int) -> None:
@@ -78,6 +78,10 @@ class Curves:
             self.marks.add(Mark(run.steps, run.episodes, {"world": "edited the world"}))
         elif isinstance(edit, Paint):
             self.marks.add(Mark(run.steps, run.episodes, {edit.brush: f"painted {edit.brush}"}))
+
+
+def _later(earlier: Check, later: Check) -> Check:
+    return later
 
 
 def _merge_marks(earlier: Mark, later: Mark) -> Mark:
