@@ -52,7 +52,7 @@ class _NextMove(NextAction):
             raise InputError(f"{view.agent.title} does not take one action at a time")
         if len(choices := view.position.choices) > MOST_CHOICES:
             raise InputError(f"a question has up to {MOST_CHOICES} choices, and here are more")
-        where = "" if session.run.setup.simulated else f" in {view.position.name}"
+        where = "" if session.run.setup.simulated else f" in state {view.position.name}"
         self.question = Question(f"Which action{where}?", tuple(choices))
         self._lane, self._step, self._state = session.current, view.steps, view.position.state
 

@@ -45,9 +45,10 @@ let drawnAt = 0;
 let lastCommand = 0;
 let firstCommandOfThisSocket = 1;
 
-/** @param {(frame: Frame) => void} listener */
+/** One that comes late is given the frame on screen. @param {(frame: Frame) => void} listener */
 export function onFrame(listener) {
   listeners.push(listener);
+  if (delivered) queueMicrotask(() => delivered && listener(delivered));
 }
 
 /** For what must follow a game at its full rate. @param {(frame: Frame) => void} listener */

@@ -106,7 +106,10 @@ def test_a_vote_drives_the_agent_and_the_class_is_asked_again(teacher, join):
         student.vote(action)
     teacher.tell("drive")
     again = students[0].poll(lambda poll: poll["number"] > first["number"])
-    assert (first["prompt"], again["prompt"]) == ("Which action in 2?", "Which action in 1?")
+    assert (first["prompt"], again["prompt"]) == (
+        "Which action in state 2?",
+        "Which action in state 1?",
+    )
 
 
 @pytest.mark.parametrize("agent", ["q-learning", "sarsa", "mc-control", "value-iteration"])

@@ -6,8 +6,6 @@ import { MAX_BYTES_IN_FLIGHT, SLOW_ARRAYS } from "./protocol.js";
 /** @import {Frame} from "../protocol.js" */
 
 export class Parcels {
-  #hear;
-  #arrive;
   #queue = Promise.resolve();
   #unacknowledged = 0;
   /** @type {Frame[]} */
@@ -15,13 +13,14 @@ export class Parcels {
 
   /** @param {(message: any) => void} hear @param {(frame: Frame, receipt?: string) => void} arrive */
   constructor(hear, arrive) {
-    [this.#hear, this.#arrive] = [hear, arrive];
+    this.hear = hear;
+    this.arrive = arrive;
   }
 
   /** @param {string | ArrayBuffer} data */
   take(data) {
     this.#queue = this.#queue
-      .then(() => (typeof data === "string" ? this.#hear(JSON.parse(data)) : this.#unpack(data)))
+      .then(() => (typeof data === "string" ? this.hear(JSON.parse(data)) : this.#unpack(data)))
       .catch(reportError);
   }
 
@@ -38,6 +37,6 @@ export class Parcels {
     const bytes = this.#unacknowledged + parcel.byteLength;
     const due = bytes >= MAX_BYTES_IN_FLIGHT / 2;
     this.#unacknowledged = due ? 0 : bytes;
-    this.#arrive(frame, due ? JSON.stringify({ type: "received", bytes }) : undefined);
+    this.arrive(frame, due ? JSON.stringify({ type: "received", bytes }) : undefined);
   }
 }

@@ -17,4 +17,9 @@
 
 export const MAX_BYTES_IN_FLIGHT = 24_000;
 /** Most frames come without these. */
-export const SLOW_ARRAYS = /** @type {const} */ (["checks", "progress", "scores", "mistake_frames"]);
+export const SLOW_ARRAYS = /** @type {const} */ ([
+  "checks",
+  "progress",
+  "scores",
+  "mistake_frames",
+]);

@@ -35,7 +35,8 @@ class StudentBar extends HTMLElement {
   /** @param {Seat} seat */
   #show({ following, teacher_here, cannot_copy, has_copy, offered, poll }) {
     document.body.classList.toggle("following", following);
-    for (const part of document.querySelectorAll(TEACHERS)) part.toggleAttribute("inert", following);
+    for (const part of document.querySelectorAll(TEACHERS))
+      part.toggleAttribute("inert", following);
     const waiting = following && !teacher_here;
     if (waiting) announce("Waiting for the teacher…");
     else if (this.dataset.state === "waiting") announce("");

@@ -95,7 +95,7 @@ def test_follow_vote_copy_offer_and_return(people):
     phone.click("W")
     expect(teacher.page.locator("teacher-poll")).to_contain_text("2 of 2 answered")
     teacher.click("Follow the vote")
-    expect(phone.page.locator("student-poll h2")).to_have_text("Which action in 1?")
+    expect(phone.page.locator("student-poll h2")).to_have_text("Which action in state 1?")
     expect(laptop.steps).to_have_text("1")
 
     teacher.click("What will Q become?")
