@@ -146,10 +146,14 @@ def target_epsilon(setup: Setup) -> float:
     return setup.values["epsilon"] if constant else 0.0
 
 
+def check_of(learned: Learned, answer: Answer) -> Check:
+    distance = learned.distance(answer.exact, answer.reachable)
+    return Check(learned.step, distance, learned.policy_value(), answer.optimal_value)
+
+
 def _check(learned: Learned, answer: Answer) -> tuple[Check, float]:
     """A point for the curves, and the time before which no other should be made."""
     began = time.monotonic()
-    distance = learned.distance(answer.exact, answer.reachable)
-    check = Check(learned.step, distance, learned.policy_value(), answer.optimal_value)
+    check = check_of(learned, answer)
     took = time.monotonic() - began
     return check, began + max(took / CHECKS_SHARE_OF_A_CORE, SECONDS_BETWEEN_CHECKS)

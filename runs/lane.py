@@ -21,6 +21,7 @@ class Lane:
         self.branched_at: int | None = None
         self.before_results: Learned | None = None
         """While results are being kept from the class, the table from before them."""
+        self._staged = 0, 0
         self._wake = wake
 
     @property
@@ -28,8 +29,17 @@ class Lane:
         return self.timeline.run
 
     @property
+    def extent(self) -> tuple[int, int]:
+        """All its steps and edits, those still ahead too."""
+        return self.timeline.length, len(self.timeline.edits)
+
+    @property
     def has_work(self) -> bool:
-        return bool(self.timeline.length or self.timeline.edits)
+        return self.extent != self._staged
+
+    def mark_staged(self) -> None:
+        """All of it so far is a lesson's doing, which can be had again, and so is nobody's work."""
+        self._staged = self.extent
 
     def shown(self) -> Learned:
         """What the class may see."""
@@ -50,6 +60,7 @@ class Lane:
     def copy(self) -> Self:
         twin = type(self)(self.timeline.copy(), self._wake)
         twin.branched_at, twin.before_results = self.branched_at, self.before_results
+        twin._staged = self._staged
         return twin
 
     def shelve(self) -> None:

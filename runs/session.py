@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from ..agents.method import Method
 from ..worlds.atari import Atari
@@ -19,6 +19,9 @@ from .setup import Setup, fitting
 from .timeline import Timeline
 from .transport import Transport
 from .undoing import Versions, changes_layout
+
+if TYPE_CHECKING:
+    from .lessons.live import LiveLesson
 
 EARLIER_RUNS_KEPT = 8
 MOST_LANES = 4
@@ -36,6 +39,7 @@ class Session:
         self.look = Look().adapted(None, self.run.setup)
         self.offered: World | None = None
         """A world that has been read from a file, and waits to be accepted."""
+        self.lesson: LiveLesson | None = None
 
     @property
     def current(self) -> Lane:
@@ -165,6 +169,7 @@ class Session:
         twin.versions.earlier += self.versions.earlier
         twin.versions.later += self.versions.later
         twin.transport = self.transport.copy(twin)
+        twin.lesson = self.lesson and self.lesson.copy(twin)
         return twin
 
     def _make(self, edit: Edit) -> None:

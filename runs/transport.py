@@ -14,6 +14,7 @@ from .playback import Playback, Unit
 from .run import ENDLESS, Stretch
 
 if TYPE_CHECKING:
+    from .lessons.live import LiveLesson
     from .session import Session
 
 SECONDS_WITHOUT_A_FRAME = 0.06
@@ -33,7 +34,7 @@ class Transport:
         """The step at which it last did."""
         self.watched = True
         self.reports = 0
-        """How often an Atari run has been heard from. Its picture changes with no step taken."""
+        """How often an Atari run or a lesson has had news, which can come with no step taken."""
         self._session = session
         self._rewinding = False
 
@@ -45,7 +46,12 @@ class Transport:
 
     @property
     def moving(self) -> bool:
-        return self.playback.moving or self.seeking is not None
+        return self.playback.moving or self.seeking is not None or self.staging
+
+    @property
+    def staging(self) -> bool:
+        """Whether a lesson is still bringing the runs to its step."""
+        return self._session.lesson is not None and self._session.lesson.busy
 
     @property
     def goes_on_unwatched(self) -> bool:
@@ -96,6 +102,8 @@ class Transport:
         """Stop everything. The runs beside the chosen one still come to its step."""
         self.playback.pause()
         self._session.current.timeline.goal = None
+        if self._session.lesson:
+            self._session.lesson.interrupt()
 
     def gather(self) -> None:
         """Before an edit: stop any seek, and have every run at one step."""
@@ -116,6 +124,8 @@ class Transport:
 
     def turn(self) -> float:
         """Do a few milliseconds of work. Returns the seconds until more is due."""
+        if (lesson := self._session.lesson) and lesson.busy:
+            return self._stage(lesson)
         if isinstance(run := self._session.run, LiveAtariRun) and self.seeking is None:
             return self._follow(run)
         if self._travel(0.003) or not self.playback.moving:
@@ -130,6 +140,16 @@ class Transport:
         twin = copy.copy(self)
         twin.playback, twin._session = copy.deepcopy(self.playback), session
         return twin
+
+    def _stage(self, lesson: "LiveLesson") -> float:
+        wait, reports = lesson.turn(), self.reports
+        if isinstance(run := self._session.run, LiveAtariRun):
+            wishes = bool(run.wishes)
+            wait = min(wait, self._follow(run))
+            if self.reports > reports or wishes != bool(run.wishes):  # the lesson waits for these
+                wait = 0
+        self.reports += not lesson.busy
+        return wait
 
     def _follow(self, run: LiveAtariRun) -> float:
         session, playback, before = self._session, self.playback, run.clock.seconds[0]

@@ -18,6 +18,7 @@ from ..worlds.grid import Grid
 from ..worlds.loading import listed_world
 from . import protocol
 from .game_commands import steer_game
+from .lesson_commands import steer_lesson
 
 
 def needs_compiled_loop(command: protocol.Command) -> bool:
@@ -28,6 +29,8 @@ def needs_compiled_loop(command: protocol.Command) -> bool:
 
 def carry_out(command: protocol.Command, session: Session) -> None:
     transport = session.transport
+    if steer_lesson(command, session):
+        return
     if isinstance(run := session.run, LiveAtariRun) and steer_game(command, session, run):
         return
     match command:

@@ -146,6 +146,27 @@ class ChangeLook(_Command):
     cell: Annotated[float, Field(ge=0, le=1e6)] = 0
 
 
+class TurnLesson(_Command):
+    """`lesson-next` reveals an open question first; `lesson-reveal` does only that."""
+
+    type: Literal["lesson-next", "lesson-previous", "lesson-reveal", "lesson-leave"]
+
+
+class GoToStep(_Command):
+    type: Literal["lesson-step"]
+    index: State
+
+
+class AnswerLesson(_Command):
+    """One of the question's choices or, if it has none, a number. The truth follows."""
+
+    type: Literal["lesson-answer"]
+    answer: Annotated[float, Field(allow_inf_nan=False)] | Name
+
+
+LessonCommand = TurnLesson | GoToStep | AnswerLesson
+
+
 class Drawn(_Command):
     """Acknowledges one frame."""
 
@@ -169,6 +190,7 @@ Command = (
     | Resize
     | SetTransitions
     | ChangeLook
+    | LessonCommand
     | Drawn
 )
 _COMMANDS: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="type")])

@@ -71,7 +71,8 @@ export class CurvePanel extends HTMLElement {
         this.#drawSoon();
       };
     onThemeChange(() => this.#outdate());
-    new ResizeObserver(() => this.#outdate()).observe(this);
+    const resizes = new ResizeObserver(() => this.#outdate());
+    for (const { whole } of this.#charts) resizes.observe(whole);
   }
 
   #loadPlotly() {
@@ -85,7 +86,7 @@ export class CurvePanel extends HTMLElement {
 
   #outdate() {
     for (const chart of this.#charts)
-      if (chart.whole.hidden) this.#stale.delete(chart);
+      if (chart.whole.matches("[hidden], .left-out")) this.#stale.delete(chart);
       else this.#stale.add(chart);
     this.#plan();
   }

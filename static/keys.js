@@ -2,6 +2,7 @@
 
 import { beginStroke } from "./brushes.js";
 import { findButton } from "./dom.js";
+import { isPresenting, present } from "./lessons/presenting.js";
 import { send } from "./link.js";
 import { HEADINGS, stateName } from "./protocol.js";
 
@@ -11,6 +12,7 @@ import { HEADINGS, stateName } from "./protocol.js";
  */
 
 const ARROWS = ["ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"];
+const TAKING_ARROWS = "input, q-table, backup-tree, lesson-panel .page:focus-visible";
 /** By arrow. Up and down both keep still. */
 const HEADING_OF_ARROW = [0, 1, 0, -1];
 
@@ -27,18 +29,23 @@ export function followKeys(view, brushes) {
     if (!frame || document.querySelector("dialog[open]")) return;
     const here = cursor ?? frame.position?.state ?? frame.world.first;
     const choices = frame.position?.choices ?? [];
+    if (frame.lesson && key === "PageDown") return () => send({ type: "lesson-next" });
+    if (frame.lesson && key === "PageUp") return () => send({ type: "lesson-previous" });
     if (key === "PageDown") return () => press(frame.withheld ? "reveal" : "step");
     if (key === "PageUp") return () => press("back");
     if (key === "Escape" && !document.querySelector(":popover-open")) {
       return () => {
+        if (isPresenting()) present(false);
         brushes.choose(null);
         view.card.close();
       };
     }
     if (within("input:not([type=range], [type=checkbox]), select, textarea")) return;
 
+    if (key.toLowerCase() === "f") return () => present(!isPresenting());
+
     const direction = ARROWS.indexOf(key);
-    if (direction >= 0 && !frame.game && !within("input, q-table, backup-tree")) {
+    if (direction >= 0 && !frame.game && !within(TAKING_ARROWS)) {
       if (brushes.brush === "policy" && !shiftKey) {
         const name = `policy.${stateName(frame.world, here)}`;
         return () => send({ type: "set", name, value: frame.world.actions[direction] });

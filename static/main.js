@@ -30,6 +30,10 @@ import { followLinks } from "./keeping/opening.js";
 import { RunList } from "./keeping/run-list.js";
 import { ShareSheet } from "./keeping/share-sheet.js";
 import { followKeys } from "./keys.js";
+import { followControls } from "./lessons/controls.js";
+import { LessonMenu } from "./lessons/lesson-menu.js";
+import { LessonPanel } from "./lessons/lesson-panel.js";
+import { followPresenting } from "./lessons/presenting.js";
 import { connect, onFrame } from "./link.js";
 import { announce } from "./notices.js";
 import { followTheme } from "./palette.js";
@@ -47,6 +51,8 @@ import { WorkerWalls } from "./wall/worker-walls.js";
 import { WorldView } from "./world-view.js";
 
 followTheme();
+followPresenting();
+followControls(); // first, so that each panel measures itself in its new place
 
 customElements.define("cell-card", CellCard); // before the view that holds it
 customElements.define("world-view", WorldView);
@@ -84,6 +90,8 @@ customElements.define("value-trace", ValueTrace);
 customElements.define("largest-errors", LargestErrors);
 customElements.define("buffer-meter", BufferMeter);
 customElements.define("recipe-differences", RecipeDifferences);
+customElements.define("lesson-panel", LessonPanel);
+customElements.define("lesson-menu", LessonMenu);
 
 const view = find(document, "world-view", WorldView);
 const brushes = find(document, "brush-bar", BrushBar);

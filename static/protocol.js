@@ -22,6 +22,9 @@
  *   | {type: "move", action: string}
  *   | {type: "joystick", held: string | null}
  *   | {type: "world" | "agent", name: string}
+ *   | {type: "lesson-next" | "lesson-previous" | "lesson-reveal" | "lesson-leave"}
+ *   | {type: "lesson-step", index: number}
+ *   | {type: "lesson-answer", answer: string | number}
  *   | {type: "look"} & Partial<Look>} Command
  * @typedef {{type: "hello", session: string, lost: boolean}
  *   | {type: "error", message: string, id: number}} Message
@@ -93,6 +96,12 @@
  *   event: {kind: string, state: number} | null, paused_by_event: boolean,
  *   can_compare_earlier: boolean, checkpoints: number[]}} Past
  *
+ * @typedef {(string | [tag: string, attributes: Record<string, string>, children: Prose])[]} Prose
+ * @typedef {{filename: string, title: string, titles: string[], index: number, text: Prose,
+ *   question: {prompt: string, choices: string[]} | null, asking: boolean,
+ *   verdict: {truth: string[], answer: string | null, right: boolean} | null, sequel: Prose,
+ *   controls: string[], busy: boolean, changed: boolean, problem: string}} Lesson
+ *
  * @typedef {object} View
  * @property {number} run
  * @property {string} label
@@ -127,6 +136,7 @@
  * @property {Inspection | null} inspection
  * @property {Sheet | null} sheet
  * @property {[step: number, episode: number, labels: string[]][]} marks
+ * @property {Lesson | null} lesson
  *
  * Arrays by state begin at `world.first`. On a grid, those by pair have `world.moves` to a state.
  * @typedef {object} Arrays

@@ -2,21 +2,24 @@
 
 from ...agents.method import Method
 from ..lane import Lane
+from ..lessons.lesson import Lesson
 from ..saving.links import Link
 from ..saving.run_file import Saved, timeline_of
 from ..setup import Setup
 from ..timeline import Timeline
 from .store import MOST_LETTERS_IN_A_NAME
 
-Start = Setup | Saved | Link
+Start = Setup | Saved | Link | Lesson
 
 
 def method_of(start: Start) -> Method:
+    start = start.beginning if isinstance(start, Lesson) else start
     return start.method if isinstance(start, Setup) else start.setup.method
 
 
 def timeline_from(start: Start) -> Timeline:
     """It may have a seek ahead of it, which the session that shows it carries out."""
+    start = start.beginning if isinstance(start, Lesson) else start
     if isinstance(start, Setup):
         return Timeline(start)
     return start.timeline() if isinstance(start, Link) else timeline_of(start)
@@ -38,4 +41,4 @@ class Arrival:
 
 
 def name_of(start: Start) -> str:
-    return "" if isinstance(start, Setup) else start.name[:MOST_LETTERS_IN_A_NAME]
+    return "" if isinstance(start, Setup | Lesson) else start.name[:MOST_LETTERS_IN_A_NAME]

@@ -25,6 +25,15 @@ TABLES = (
 
 
 @dataclass(frozen=True)
+class Bookmark:
+    """It holds the whole lesson, whose file may have changed or gone by the time it is opened."""
+
+    filename: str
+    source: str
+    index: int
+
+
+@dataclass(frozen=True)
 class Layout:
     """A session, with its runs by number."""
 
@@ -36,10 +45,11 @@ class Layout:
     look: Look
     branches: dict[int, int]
     """For each run that is a branch, the step at which it parted."""
+    lesson: Bookmark | None = None
 
     @classmethod
     def of(cls, session: Session) -> Self:
-        timeline = session.current.timeline
+        timeline, live = session.current.timeline, session.lesson
         return cls(
             [lane.number for lane in session.lanes],
             [[lane.number for lane in lanes] for lanes in session.earlier],
@@ -48,6 +58,7 @@ class Layout:
             # These follow the pointer, and would cost a write at each move.
             replace(session.look, inspected=None, table_row=0, span=None, cell=0),
             {n.number: n.branched_at for n in session.all_lanes if n.branched_at is not None},
+            live and Bookmark(live.lesson.filename, live.lesson.source, live.index),
         )
 
     @property

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from ...worlds.errors import InputError
 from ..lane import Lane
+from ..lessons.lesson_file import read_lesson
+from ..lessons.live import open_lesson
 from ..session import Session
 from .database import StoreError
 from .store import Store
@@ -58,4 +60,7 @@ def reopen_tab(store: Store, key: str, wake: Callable[[], None]) -> ReopenedTab 
     if layout.step is not None:
         timeline = session.current.timeline
         timeline.seek(min(layout.step, timeline.length))
+    if mark := layout.lesson:
+        with suppress(InputError):
+            open_lesson(session, read_lesson(mark.source.encode(), mark.filename), mark.index)
     return ReopenedTab(session, list(reopened.values()))

@@ -31,6 +31,7 @@ from .inside.figures import Figure
 from .inside.panel import figures_of, formula_of, marks_of
 from .inspection import Inspection, Sheet, inspect, sheet_of
 from .layers import layer_arrays
+from .lesson import LessonView, lesson_of
 from .memories import glow_of
 from .past import Past, label_of, past_of
 from .scenery import Scenery, scenery_of
@@ -143,6 +144,8 @@ class View:
     sheet: Sheet | None
     marks: list[tuple[int, int, list[str]]]
     """The step, the episode and the descriptions of edits."""
+    lesson: LessonView | None
+    """Only the chosen run's view has it."""
 
 
 def describe(session: Session) -> list[tuple[View, Arrays]]:
@@ -158,7 +161,9 @@ def _describe_lane(session: Session, lane: Lane) -> tuple[View, Arrays]:
     if lane is not session.current:
         look = replace(look, panel=None, inspected=None)
     setup, learned, answer = run.setup, lane.shown(), lane.examiner.answer(run)
-    exact = answer.exact if answer and not look.blind else None
+    lesson = session.lesson
+    secret = look.blind or (lesson is not None and lesson.hides_exact)
+    exact = answer.exact if answer and not secret else None
     scenery, kinds = scenery_of(run.world, look.span, look.blind)
     screen = inside = game = wall = None
     racing = transport.moving and (transport.playback.speed or math.inf) > FASTEST_TO_WATCH
@@ -168,7 +173,7 @@ def _describe_lane(session: Session, lane: Lane) -> tuple[View, Arrays]:
         screen, arrays, scale = screen_of(run, look, learned, exact, racing)
     else:
         arrays, scale = layer_arrays(run, look, scenery, learned, exact)
-    checks, progress = shown_checks(lane, look.blind), shown_progress(lane, scenery.one_return)
+    checks, progress = shown_checks(lane, secret), shown_progress(lane, scenery.one_return)
     arrays |= {"kinds": kinds, "checks": checks, "progress": progress}
     marks = [(m.step, m.episode, [*m.labels.values()]) for m in curves.marks.points]
 
@@ -247,6 +252,7 @@ def _describe_lane(session: Session, lane: Lane) -> tuple[View, Arrays]:
         inspection=None if screen or game else inspect(run, look, learned, exact),
         sheet=sheet_of(look, learned, updated) if look.panel == "table" else None,
         marks=marks,
+        lesson=lesson_of(lesson) if lesson and lane is session.current else None,
     )
     return view, arrays
 

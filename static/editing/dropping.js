@@ -1,6 +1,7 @@
-/** What is dropped or pasted outside a field: a run opens, and a world goes to the preview. */
+/** What is dropped or pasted outside a field: a run or a lesson opens, and a world goes to the preview. */
 
 import { isRunFile, isRunLink, openFile, openLink, reportOn } from "../keeping/opening.js";
+import { isLessonFile, openLessonFile } from "../lessons/lesson-menu.js";
 
 /** @param {import("./import-preview.js").ImportPreview} preview */
 export function followDrops(preview) {
@@ -9,7 +10,11 @@ export function followDrops(preview) {
     target instanceof Element && target.matches("textarea, input:not([type=range])");
 
   /** @param {File} file */
-  const takeFile = (file) => (isRunFile(file) ? reportOn(openFile(file)) : preview.readFile(file));
+  const takeFile = (file) => {
+    if (isRunFile(file)) reportOn(openFile(file));
+    else if (isLessonFile(file)) reportOn(openLessonFile(file));
+    else preview.readFile(file);
+  };
   /** @param {string} text */
   const takeText = (text) => (isRunLink(text) ? reportOn(openLink(text)) : preview.readText(text));
 

@@ -1,4 +1,4 @@
-/** What the Runs and Share dialogs have in common. */
+/** What the Runs, Share and Lessons dialogs have in common. */
 
 import { find, findButton, setShown, setText } from "../dom.js";
 import { makeDismissible } from "../editing/dialogs.js";
@@ -9,8 +9,11 @@ export class Sheet extends HTMLElement {
   dialog = find(this, "dialog", HTMLDialogElement);
   #problem = find(this, ".problem", HTMLElement);
 
-  /** @param {string} name of the button in the header @param {() => Promise<void>} fill */
-  openFrom(name, fill) {
+  /**
+   * @param {string} name of the button in the header @param {() => Promise<void>} fill
+   * @param {boolean} showsModel
+   */
+  openFrom(name, fill, showsModel = true) {
     const button = findButton(document, name);
     const help = button.title;
     makeDismissible(this.dialog);
@@ -21,7 +24,7 @@ export class Sheet extends HTMLElement {
     };
     // A run's file and its link both hold the whole model.
     onFrame(({ look }) => {
-      if (button.disabled === look.blind) return;
+      if (!showsModel || button.disabled === look.blind) return;
       button.disabled = look.blind;
       button.title = look.blind ? "Not while the model is hidden" : help;
       if (look.blind) this.dialog.close();

@@ -1,0 +1,1 @@
+"""Lessons: Markdown files whose steps set up real runs, and ask what will happen in them."""

@@ -1,0 +1,52 @@
+"""LaTeX as MathML, with nothing in it but notation."""
+
+import html
+import re
+from typing import NamedTuple
+from xml.etree.ElementTree import Element
+
+from latex2mathml.converter import convert_to_element
+
+from ...worlds.errors import InputError, shown
+
+LONGEST_FORMULA = 2_000
+TAGS = frozenset(
+    {"math", "mi", "mn", "mo", "mtext", "mspace", "mrow", "mstyle", "mpadded", "mphantom"}
+    | {"mfrac", "msqrt", "mroot", "msub", "msup", "msubsup", "munder", "mover", "munderover"}
+    | {"mtable", "mtr", "mtd"}
+)
+ATTRIBUTES = frozenset(
+    {"display", "displaystyle", "scriptlevel", "mathvariant", "linethickness", "width"}
+    | {"stretchy", "fence", "form", "accent", "movablelimits", "minsize", "maxsize"}
+    | {"lspace", "rspace", "columnalign"}
+)
+CHARACTER = re.compile(r"&#x[0-9A-Fa-f]{1,6};")
+"""The converter leaves its symbols spelt like this."""
+
+
+class Node(NamedTuple):
+    """An element. The page builds it node by node, and never parses markup."""
+
+    tag: str
+    attributes: dict[str, str]
+    children: list["Node | str"]
+
+
+def formula_of(latex: str, block: bool = False) -> Node:
+    if len(latex) > LONGEST_FORMULA:
+        raise InputError(f"a formula is longer than {LONGEST_FORMULA:,} characters")
+    try:
+        return _node(convert_to_element(latex, display="block" if block else "inline"))
+    except InputError:
+        raise
+    except Exception:  # the converter has an exception of its own for each kind of slip
+        raise InputError(f"cannot read the formula {shown(latex.strip())}") from None
+
+
+def _node(element: Element) -> Node:
+    text = CHARACTER.sub(lambda found: html.unescape(found[0]), element.text or "")
+    if element.tag != "mtext" and re.match(r"\\[A-Za-z]", text):
+        raise InputError(f"a formula has the unknown command {text[:40]}")
+    attributes = {name: value for name, value in element.items() if name in ATTRIBUTES}
+    children = [*filter(None, [text]), *map(_node, element)]
+    return Node(element.tag if element.tag in TAGS else "mrow", attributes, children)

@@ -1,0 +1,74 @@
+/** A step's question: its choices or its number field, and then what the run showed. */
+
+import { element, find, setShown, setText } from "../dom.js";
+import { send } from "../link.js";
+
+/** @import {Lesson} from "../protocol.js" */
+
+export class QuestionForm {
+  #form;
+  #verdict;
+  #guess;
+  #asked = "";
+
+  /** @param {HTMLElement} panel @param {() => void} answered */
+  constructor(panel, answered) {
+    this.#form = find(panel, ".question", HTMLFormElement);
+    this.#verdict = find(panel, ".verdict", HTMLElement);
+    this.#guess = find(panel, "[name=guess]", HTMLInputElement);
+    this.#guess.oninput = () => this.#guess.setCustomValidity("");
+    this.#form.onsubmit = (event) => {
+      event.preventDefault();
+      const choice = event.submitter?.getAttribute("value");
+      const answer = choice ?? numberIn(this.#guess.value);
+      if (Number.isNaN(answer)) {
+        this.#guess.setCustomValidity("Give a number, such as −0.5 or 2/3.");
+        this.#guess.reportValidity();
+        return;
+      }
+      send({ type: "lesson-answer", answer });
+      answered();
+    };
+  }
+
+  /** @param {Lesson} lesson */
+  show({ index, question, asking, verdict }) {
+    setShown(this.#form, question !== null);
+    setShown(this.#verdict, verdict !== null);
+    const [choices, asked] = [find(this.#form, ".choices", HTMLElement), [index, question]];
+    if (JSON.stringify(asked) !== this.#asked) {
+      this.#asked = JSON.stringify(asked);
+      this.#guess.value = "";
+      setText(find(this.#form, "p", HTMLElement), question?.prompt ?? "");
+      choices.replaceChildren(...(question?.choices ?? []).map(choiceOf));
+    }
+    setShown(find(this.#form, ".guess", HTMLElement), asking && !question?.choices.length);
+    this.#guess.disabled = Boolean(question?.choices.length);
+    for (const button of choices.querySelectorAll("button")) {
+      button.disabled = !asking;
+      button.classList.toggle("true", verdict?.truth.includes(button.value) ?? false);
+      button.classList.toggle("mine", verdict?.answer === button.value);
+    }
+    if (!verdict) return;
+    const truth = element("b", "", verdict.truth.join(" or "));
+    const wrong = `You said: ${verdict.answer}. `;
+    const judgement = verdict.answer === null ? "" : verdict.right ? "Right. " : wrong;
+    this.#verdict.replaceChildren(judgement, "The run says: ", truth);
+    this.#verdict.classList.toggle("right", verdict.right);
+  }
+}
+
+/** @param {string} choice */
+function choiceOf(choice) {
+  const button = element("button", "", choice);
+  button.setAttribute("value", choice);
+  return button;
+}
+
+/** As people write one: with either minus sign, a decimal comma, or as a fraction. @param {string} text */
+function numberIn(text) {
+  const plain = text.replaceAll("−", "-").replace(/(?<![1-9]\d*),|,(?!\d{3}\b)/, ".");
+  const parts = plain.replace(/[\s,]/g, "").split("/");
+  const [above, below = 1] = parts.map((part) => (part ? Number(part) : Number.NaN));
+  return parts.length <= 2 && Number.isFinite(above / below) ? above / below : Number.NaN;
+}
