@@ -38,8 +38,9 @@ export function captionOf(frame) {
   if (world.picture === "chart") return `${shown}. Point at one to read it.`;
   if (world.picture === "graph")
     return look.blind
-      ? "Click an action to take it. Untick Hide model to see how the world works."
+      ? `Click an action to take it.${frame.lesson ? "" : " Untick Hide model to see how the world works."}`
       : `${shown}. Edges show probability, and any reward in green.`;
+  if (!agent.learns_q && !look.arrows) return `${shown}.`;
   if (agent.has_policy && !look.lookahead) return `${shown}. Arrows show the policy.`;
   if (!agent.learns_q) return `${shown}. Arrows point to the best move, looking one step ahead.`;
   return `${shown}: what the agent thinks ${field ? "its best" : "that"} move is worth.`;

@@ -162,7 +162,8 @@ def _cues(take: Take) -> Iterator[str]:
         world = made.edit.world if isinstance(made.edit, Replace) else world
     cues += [f"steps {take.steps - step}"] * (take.steps > step)
     for moves, group in groupby(cues, lambda cue: cue.startswith("move ")):
-        yield from ["move" + "".join(cue[4:] for cue in group)] if moves else group
+        alike = list(group)
+        yield from ["move" + "".join(cue.removeprefix("move") for cue in alike)] if moves else alike
 
 
 def _outdates(later: Made, earlier: Made) -> bool:

@@ -20,6 +20,8 @@ ATTRIBUTES = frozenset(
     | {"stretchy", "fence", "form", "accent", "movablelimits", "minsize", "maxsize"}
     | {"lspace", "rspace", "columnalign"}
 )
+PRIMES = {"&#x02032;": "′", "&#x02033;": "″"}
+TIGHT = {"lspace": "0", "rspace": "0"}
 CHARACTER = re.compile(r"&#x[0-9A-Fa-f]{1,6};")
 """The converter leaves its symbols spelt like this."""
 
@@ -49,4 +51,10 @@ def _node(element: Element) -> Node:
         raise InputError(f"a formula has the unknown command {text[:40]}")
     attributes = {name: value for name, value in element.items() if name in ATTRIBUTES}
     children = [*filter(None, [text]), *map(_node, element)]
+    if element.tag == "msup" and "".join(element[-1].itertext()) in PRIMES:
+        # A prime is drawn high already, and only a true mathematics font makes up for that.
+        prime = Node("mo", TIGHT, [PRIMES["".join(element[-1].itertext())]])
+        return Node("mrow", {}, [children[0], prime])
+    if element.tag == "mi" and len(text) > 1 and text.isalpha():  # as in log x
+        return Node("mo", TIGHT | {"rspace": "0.17em"}, [text])
     return Node(element.tag if element.tag in TAGS else "mrow", attributes, children)

@@ -53,9 +53,10 @@ class LiveLesson:
 
     @property
     def hides_exact(self) -> bool:
-        """Whether the exact answer would give the question away."""
-        prediction = self.step.prediction
-        return prediction is not None and prediction.measure.kind.exact and self.truth is None
+        """The exact answer could give a question away, unless it asks where a curve will go."""
+        step = self.step
+        ahead = len(step.sequel.scene.cues) > len(step.passage.scene.cues)
+        return self.asking and not (ahead and step.prediction and step.prediction.measure.kind.plotted)
 
     @property
     def changed(self) -> bool:
@@ -65,6 +66,8 @@ class LiveLesson:
     def go_to(self, index: int) -> None:
         if not 0 <= index < len(self.lesson.steps):
             raise InputError(f"this lesson's steps are 1 to {len(self.lesson.steps)}")
+        if self._stage and self.step.plays:
+            self._stage.claim_steps()
         self.index, self._revealing, self._before = index, False, []
         self.question = self.truth = self.answer = None
         self.text, self.sequel = filled(self.step.passage.prose, {}), []

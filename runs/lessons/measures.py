@@ -30,8 +30,8 @@ class Kind(NamedTuple):
     """It is given the number of its state, its pair or its episodes."""
     takes: Literal["", "state", "pair", "episodes"] = ""
     needs: Literal["", "table", "experience", "policy", "weights"] = ""
-    exact: bool = False
-    """Whether it is part of the exact answer."""
+    plotted: bool = False
+    """Whether it is one of the curves that are drawn against the exact answer."""
 
 
 def _actions(sample: Sample, best: Flags, state: int) -> tuple[str, ...]:
@@ -52,11 +52,11 @@ KINDS = {
     "v": Kind(lambda it, s: it.learned.v[s], "state", "table"),
     "q": Kind(lambda it, p: it.learned.q[p], "pair", "table"),
     "best": Kind(lambda it, s: _actions(it, it.learned.best, s), "state", "table"),
-    "v*": Kind(lambda it, s: it.optimal.v[s], "state", "table", True),
-    "q*": Kind(lambda it, p: it.optimal.q[p], "pair", "table", True),
-    "best*": Kind(lambda it, s: _actions(it, it.optimal.best, s), "state", "table", True),
-    "exact": Kind(lambda it, s: it.learned.exact_v(it.exact.exact)[s], "state", "table", True),
-    "best value": Kind(lambda it, _: it.exact.optimal_value, "", "table", True),
+    "v*": Kind(lambda it, s: it.optimal.v[s], "state", "table"),
+    "q*": Kind(lambda it, p: it.optimal.q[p], "pair", "table"),
+    "best*": Kind(lambda it, s: _actions(it, it.optimal.best, s), "state", "table"),
+    "exact": Kind(lambda it, s: it.learned.exact_v(it.exact.exact)[s], "state", "table"),
+    "best value": Kind(lambda it, _: it.exact.optimal_value, "", "table"),
     "greedy value": Kind(lambda it, _: it.learned.policy_value(), "", "table", True),
     "distance": Kind(
         lambda it, _: it.learned.distance(it.exact.exact, it.exact.reachable), "", "table", True

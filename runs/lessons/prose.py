@@ -85,7 +85,7 @@ def _nodes(node: SyntaxTreeNode) -> Prose:
     inside = [each for child in node.children for each in _nodes(child)]
     match node.type:
         case "text":
-            return [node.content] if node.content else []
+            return [node.content.replace(" = ", "\u00a0=\u00a0")] if node.content else []
         case "softbreak":
             return [" "]
         case "figure":

@@ -62,6 +62,12 @@ class Stage:
         twin._games = self._games  # a copy begins another game
         return twin
 
+    def claim_steps(self) -> None:
+        """The lesson itself pressed Play, so steps with no edit among them are nobody's work."""
+        for lane, edits in zip(self._lanes, self._edits, strict=True):
+            if len(lane.timeline.edits) == edits and not isinstance(lane.run, LiveAtariRun):
+                lane.mark_staged()
+
     def leads_to(self, scene: Scene) -> bool:
         return scene.opening is self._opening and self._begun <= len(scene.cues) and self.untouched
 
@@ -96,6 +102,7 @@ class Stage:
     def _note(self) -> None:
         self._standing = _standing_of(self._lanes)
         self._games = [_game_of(lane.run) for lane in self._lanes]
+        self._edits = [len(lane.timeline.edits) for lane in self._lanes]
         for lane in self._lanes:
             lane.mark_staged()
 

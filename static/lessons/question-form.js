@@ -34,7 +34,6 @@ export class QuestionForm {
   /** @param {Lesson} lesson */
   show({ index, question, asking, verdict }) {
     setShown(this.#form, question !== null);
-    setShown(this.#verdict, verdict !== null);
     const [choices, asked] = [find(this.#form, ".choices", HTMLElement), [index, question]];
     if (JSON.stringify(asked) !== this.#asked) {
       this.#asked = JSON.stringify(asked);
@@ -49,13 +48,18 @@ export class QuestionForm {
       button.classList.toggle("true", verdict?.truth.includes(button.value) ?? false);
       button.classList.toggle("mine", verdict?.answer === button.value);
     }
-    if (!verdict) return;
-    const truth = element("b", "", verdict.truth.join(" or "));
-    const wrong = `You said: ${verdict.answer}. `;
-    const judgement = verdict.answer === null ? "" : verdict.right ? "Right. " : wrong;
-    this.#verdict.replaceChildren(judgement, "The run says: ", truth);
-    this.#verdict.classList.toggle("right", verdict.right);
+    this.#verdict.replaceChildren(...(verdict ? wordsOf(verdict, choices.hasChildNodes()) : []));
+    this.#verdict.classList.toggle("right", verdict?.right ?? false);
   }
+}
+
+/** @param {NonNullable<Lesson["verdict"]>} verdict @param {boolean} ticked whether a choice shows it */
+function wordsOf({ truth, answer, right }, ticked) {
+  const told = element("span", ticked ? "spoken" : "", "The run gives ");
+  told.append(element("b", "", truth.join(" or ")), ".");
+  if (answer === null) return [told];
+  const judgement = right ? "Right. " : ticked ? "Not this time. " : `Not ${answer}. `;
+  return [element("span", "", judgement), told];
 }
 
 /** @param {string} choice */

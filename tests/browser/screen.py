@@ -31,9 +31,9 @@ class Screen:
         self.page.evaluate(WATCH_FRAMES)
         self.wait_for("true")
 
-    def wait_for(self, condition):
+    def wait_for(self, condition, seconds=30):
         """Wait until this JavaScript is true of the frame on screen, which is called `drawn`."""
-        for _ in range(600):  # the page's security policy rules out Playwright's own polling
+        for _ in range(20 * seconds):  # the page's policy rules out Playwright's own polling
             if self.page.evaluate(f"Boolean(window.drawn && ({condition}))"):
                 return
             self.page.wait_for_timeout(50)

@@ -1,0 +1,88 @@
+"""axe-core finds nothing serious on any screen, in light or in dark."""
+
+from axe_playwright_python.base import AXE_SCRIPT
+from playwright.sync_api import expect
+
+# Only colours differ between the themes, so the second needs only that rule.
+AUDIT = """async (dark) => {
+  const options = { resultTypes: ["violations"], ...(dark && { runOnly: ["color-contrast"] }) };
+  const { violations } = await axe.run(document, options);
+  return violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .flatMap(({ id, nodes }) => nodes.map((it) => `${id}: ${it.target} ${it.any[0]?.message}`));
+}"""
+SWITCH_THEME = "document.querySelector('[name=theme]').click()"
+
+
+def test_no_screen_has_a_serious_violation(screen):
+    page, found = screen.page, {}
+    page.evaluate(AXE_SCRIPT)
+
+    def audit(name):
+        for dark in False, True:
+            if violations := page.evaluate(AUDIT, dark):
+                found[name, "dark" if dark else "light"] = violations
+            page.evaluate(SWITCH_THEME)
+
+    def audit_dialog(name, opener, sign):
+        page.click(opener)
+        expect(page.locator(sign).first).to_be_visible()
+        audit(name)
+        screen.keys("Escape")
+
+    screen.click("Table", "More settings", "Step")
+    page.mouse.click(*screen.place_of(0))
+    expect(page.locator("cell-card.pinned")).to_be_visible()
+    audit("grid")
+    screen.keys("Escape")
+    screen.click("More settings", "Table")
+    audit_dialog("picker", "button[name=world]", "button[name=catalog]")
+    audit_dialog("share", "button[name=share]", "share-sheet [name=copy]:enabled")
+    audit_dialog("runs", "button[name=runs]", "run-list li")
+    audit_dialog("history", "[popovertarget=history]", "history-menu")
+    audit_dialog("keys", "[popovertarget=keys]", "#keys")
+    audit_dialog("lessons", "button[name=lessons]", "lesson-menu li")
+    screen.click("Edit")
+    audit("grid editor")
+
+    screen.choose("world", "max-bias")
+    expect(page.locator("transition-table input").first).to_be_visible()
+    audit("graph and its editor")
+    screen.click("Done")
+    screen.click("Step")
+    page.click("button[name=rival]")
+    screen.click("Compare")
+    audit("side by side")
+    screen.click("Run many seeds…")
+    screen.type("seeds", 4)
+    expect(page.locator("study-dialog .js-plotly-plot").first).to_be_visible()
+    audit("study")
+    screen.keys("Escape")
+
+    screen.offer_file("map.txt", "S . G")
+    expect(screen.button("Open")).to_be_enabled()
+    audit("import")
+    screen.click("Open")
+    page.click("side-by-side .caption button:last-child")
+    screen.wait_for("drawn.lanes.length === 1")
+    for agent, name in ("policy-iteration", "planner"), ("linear-q", "inside"), ("paac", "wall"):
+        screen.choose("agent", agent)
+        screen.click("Step")
+        screen.wait_for("drawn.steps")
+        audit(name)
+    screen.choose("agent", "dqn")
+    screen.choose("world", "gym:CartPole-v1")
+    audit("simulation")
+    screen.choose("world", "pretrained:pong")
+    screen.wait_for("drawn.png")
+    audit("Atari")
+
+    screen.click("Lessons")
+    page.get_by_role("button", name="Q-learning by hand").click()
+    screen.click("2. The first update")
+    expect(page.locator("[name=guess]")).to_be_visible()
+    audit("lesson")
+    screen.click("7. Let it run", "N", "Present")
+    screen.wait_for("drawn.lesson.verdict")
+    audit("present")
+    assert found == {}
