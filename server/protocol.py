@@ -147,6 +147,27 @@ class ChangeLook(BaseCommand):
     cell: Annotated[float, Field(ge=0, le=1e6)] = 0
 
 
+class TurnLesson(BaseCommand):
+    """`lesson-next` reveals an open question first; `lesson-reveal` does only that."""
+
+    type: Literal["lesson-next", "lesson-previous", "lesson-reveal", "lesson-leave"]
+
+
+class GoToStep(BaseCommand):
+    type: Literal["lesson-step"]
+    index: State
+
+
+class AnswerLesson(BaseCommand):
+    """One of the question's choices or, if it has none, a number. The truth follows."""
+
+    type: Literal["lesson-answer"]
+    answer: Annotated[float, Field(allow_inf_nan=False)] | Name
+
+
+LessonCommand = TurnLesson | GoToStep | AnswerLesson
+
+
 class Drawn(BaseCommand):
     """Acknowledges one frame."""
 
@@ -170,6 +191,7 @@ Command = (
     | Resize
     | SetTransitions
     | ChangeLook
+    | LessonCommand
     | Drawn
 )
 _COMMANDS: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="type")])
