@@ -19,6 +19,7 @@ OVERTAKEN = Truth(())
 
 
 class Prediction(ABC):
+    about: str
     question: Question
 
     @abstractmethod
@@ -33,6 +34,8 @@ class Prediction(ABC):
 
 
 class NextAction(Prediction):
+    about = "action"
+
     @abstractmethod
     def drive(self, session: Session, action: str) -> None:
         """Take this action, in place of the agent's."""
@@ -105,6 +108,8 @@ class _NextJoystickAction(NextAction):
 class NextValue(Prediction):
     """Steps on to an update with its result hidden, unless one is hidden already."""
 
+    about = "value"
+
     def __init__(self, session: Session) -> None:
         _stop(session)
         lane, self._was_hiding = session.current, session.look.hide_results
@@ -140,7 +145,24 @@ class NextValue(Prediction):
         return self._truth
 
 
+class LessonQuestion(Prediction):
+    about = "lesson"
+
+    def __init__(self, question: Question) -> None:
+        self.question = question
+
+    def reveal(self, session: Session) -> None:
+        if session.lesson:
+            session.lesson.reveal()
+
+    def truth(self, session: Session) -> Truth | None:
+        lesson = session.lesson
+        return lesson.truth if lesson and lesson.question is self.question else OVERTAKEN
+
+
 def _stop(session: Session) -> None:
+    if session.transport.staging:
+        raise InputError("this step is still being set up; try again in a moment")
     if not all(is_ready(lane.run.setup.method) for lane in session.lanes):
         raise InputError("the agent is still starting; try again in a moment")
     session.transport.pause()

@@ -25,6 +25,7 @@ from .connection import converse
 from .entrance import Entrance
 from .exports import export_routes
 from .files import file_routes
+from .lesson_routes import lesson_routes
 from .run_routes import run_routes
 from .sessions import Sessions
 from .studies import study_routes
@@ -63,6 +64,7 @@ def create_app(start: Start, page: str, hosts: list[str] = HOSTS) -> FastAPI:
     app.include_router(run_routes(sessions, scheduler))
     app.include_router(study_routes(sessions))
     app.include_router(export_routes(sessions))
+    app.include_router(lesson_routes(sessions, start))
     mimetypes.add_type("text/javascript", ".js")  # Windows's registry may say otherwise
     app.mount("/static", StaticFiles(directory=STATIC))
 

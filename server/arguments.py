@@ -24,7 +24,7 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
 
     serve = commands.add_parser("serve", help="open the playground in a browser (the default)")
-    start_help = f"{WORLD_HELP}; or a .bellmap file or a share link"
+    start_help = f"{WORLD_HELP}; or a .bellmap file, a share link or a lesson's .md file"
     serve.add_argument("world", nargs="?", default="cat", metavar="WORLD | RUN", help=start_help)
     _add_number(serve, "port", 65535, "listen here; by default, on the first free port from 8470")
     serve.add_argument("--no-browser", action="store_true", help="only print the address")

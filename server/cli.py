@@ -7,6 +7,7 @@ from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..runs.edits import SetValue
@@ -38,6 +39,7 @@ def main(words: list[str] | None = None) -> None:
 
 
 def serve(arguments: Namespace) -> None:
+    from ..runs.lessons.lesson_file import is_lesson, load_lesson
     from ..runs.saving.disk import is_run, load_run
     from ..runs.setup import Setup
     from ..runs.starting import blank_run
@@ -47,6 +49,11 @@ def serve(arguments: Namespace) -> None:
     if not arguments.in_class and (arguments.host or arguments.public_url):
         raise InputError("--host and --public-url are for a class; add --class")
     venue = Venue.of(arguments.host, arguments.public_url) if arguments.in_class else None
+    if is_lesson(arguments.world):
+        if arguments.set or arguments.agent:
+            raise InputError("a lesson has its own agents and settings; change them in its file")
+        lesson = load_lesson(Path(arguments.world))
+        return serve(lesson, arguments.port, not arguments.no_browser, venue)
     stored = is_run(arguments.world)
     if stored and (arguments.set or arguments.agent):
         raise InputError("a run has its own agent and settings; change them in the page")

@@ -140,6 +140,19 @@ def test_a_question_that_the_run_leaves_behind_has_no_truth(teacher, join):
     assert student.seat()["right"] is None
 
 
+def test_a_lessons_questions_go_to_the_class_by_themselves(teacher, join):
+    student = join()
+    teacher.request("POST", "lessons/03-q-learning.md").raise_for_status()
+    teacher.send("lesson-step", index=1)
+    assert student.poll()["prompt"] == "What does Q(2, W) become?"
+    student.vote(-0.1)
+    teacher.send("lesson-next")
+    assert student.seat(right=True)["poll"]["bars"] == [{"label": "−0.1", "votes": 1, "right": True}]
+    assert student.copy()["lesson"] is None
+    teacher.send("lesson-step", index=0)
+    student.seat(poll=None)
+
+
 def test_a_copy_goes_on_as_the_teachers_run_would_and_touches_no_other(teacher, join):
     teacher.do("episode")
     teacher.frame(lambda frame: not frame.view["moving"])
@@ -204,6 +217,8 @@ EXAMPLES = {
     "joystick": {"held": "up"},
     "world": {"name": "cliff"},
     "agent": {"name": "sarsa"},
+    "lesson-step": {"index": 0},
+    "lesson-answer": {"answer": 1.0},
 }
 TYPES = [
     type

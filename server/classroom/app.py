@@ -32,11 +32,11 @@ def create_class_app(start: Start, secret: str, address: str) -> FastAPI:
 
     room = Room(tell_teacher)
     lectern = Lectern(sessions, room)
-    teacher.include_router(teacher_routes(sessions, scheduler, lectern, room, address))
+    teacher.include_router(teacher_routes(scheduler, lectern, room, address))
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        lectern.on_loop = asyncio.get_running_loop().call_soon_threadsafe
+        room.soon = asyncio.get_running_loop().call_soon_threadsafe
         scheduler.last_turns.append(lectern.turn)
         workshop = asyncio.create_task(room.workshop.run(room.hear, room.lose_copies))
         async with teacher.router.lifespan_context(teacher):

@@ -1,4 +1,4 @@
-"""The teacher's side of a class: the tab that it follows, and the question that stands."""
+"""The teacher's side of a class: the tab that it follows, and that run's frames and copies."""
 
 import copy
 import math
@@ -19,6 +19,7 @@ from ..viewer import Viewer
 from .bundles import pack
 from .parcels import Packer, Parcel
 from .protocol import Register
+from .quiz import Quiz
 from .room import Room
 from .rules import why_not_copy
 
@@ -28,67 +29,29 @@ BYTES_A_SECOND = 100e6
 """To all followers together. Large frames are sent less often."""
 SECONDS_A_BUNDLE_KEEPS = 0.25
 """While the run plays, those who ask for a copy at about the same time get the same."""
-SECONDS_TO_SEE_THE_VOTE = 1.5
 
 
 class Lectern:
     """Only the scheduler's thread calls this. It reaches the room through the event loop."""
 
-    on_loop: Callable[..., object]
-    """Given once the loop runs."""
-
     def __init__(self, sessions: Sessions, room: Room) -> None:
         self._sessions, self._room = sessions, room
+        self.quiz = Quiz(room)
         self._key = ""
         self._packer, self._shown, self._next_frame = Packer(), None, 0.0
         self._followers = 0
         self._noted = False, ""
-        self._prediction: Prediction | None = None
-        self._driving = False
-        self._ask_again_at = math.inf
         self._bundle: tuple[object, float, bytes] = None, 0.0, b""
 
-    def lead(self, key: str) -> None:
+    def lead(self, key: str) -> Viewer:
         """The class follows this tab from now on."""
-        self._sessions.viewer(key)  # refuses a key that no open tab has
-        self._key = key
-        self.on_loop(self._room.call_register)
+        viewer, self._key = self._sessions.viewer(key), key
+        self._room.soon(self._room.call_register)
+        return viewer
 
     def tell(self, register: Register) -> None:
         for key, viewer in self._sessions.open.items():
             viewer.send(encode_message(replace(register, leading=key == self._key)))
-
-    def ask(self, predict: Callable[[Session], Prediction]) -> None:
-        viewer = self._teacher()
-        self.dismiss()
-        viewer.redraw()
-        self._prediction, self._driving = predict(viewer.session), False
-        drives = isinstance(self._prediction, NextAction)
-        self.on_loop(self._room.put, self._prediction.question, drives)
-        viewer.session.wake()
-
-    def reveal(self) -> None:
-        viewer = self._teacher()
-        if self._prediction:
-            viewer.redraw()
-            self._prediction.reveal(viewer.session)
-            self._settle(viewer)
-
-    def drive(self, action: str) -> None:
-        """Take the class's action, and then ask for the next."""
-        viewer = self._teacher()
-        if isinstance(self._prediction, NextAction) and not self._driving:
-            self._driving = True
-            self._prediction.drive(viewer.session, action)
-            viewer.redraw()
-            self._settle(viewer)
-
-    def dismiss(self) -> None:
-        asked, self._prediction, self._ask_again_at = self._prediction, None, math.inf
-        self.on_loop(self._room.put, None)
-        if asked and (viewer := self._viewer):
-            asked.withdraw(viewer.session)
-            viewer.redraw()
 
     def bundle(self) -> bytes:
         viewer, now = self._teacher(), time.monotonic()
@@ -106,12 +69,12 @@ class Lectern:
             if viewer is None:
                 self._note(False, "The teacher is not connected.")
                 return math.inf
-            self._settle(viewer)
+            wait = self.quiz.turn(viewer)
             self._note(True, self._why_not_copy(viewer.session))
-            return min(self._ask_again(), self._show(viewer))
+            return min(wait, self._show(viewer))
         except Exception:
             log.exception("the class could not be shown a run")
-            self.dismiss()
+            self.quiz.open = None
             return math.inf
 
     @property
@@ -124,29 +87,12 @@ class Lectern:
         return viewer
 
     def _why_not_copy(self, session: Session) -> str:
-        return "No copies while a question is open." if self._prediction else why_not_copy(session)
+        return "No copies while a question is open." if self.quiz.open else why_not_copy(session)
 
     def _note(self, here: bool, cannot_copy: str) -> None:
         if self._noted != (here, cannot_copy):
             self._noted = here, cannot_copy
-            self.on_loop(self._room.note_teacher, here, cannot_copy)
-
-    def _settle(self, viewer: Viewer) -> None:
-        if truth := self._prediction and self._prediction.truth(viewer.session):
-            if self._driving and truth != OVERTAKEN:
-                self._ask_again_at = time.monotonic() + SECONDS_TO_SEE_THE_VOTE
-            self._prediction = None
-            viewer.redraw()
-            viewer.session.wake()
-            self.on_loop(self._room.settle, truth)
-
-    def _ask_again(self) -> float:
-        if time.monotonic() >= self._ask_again_at:
-            self._ask_again_at = math.inf
-            if not self._teacher().session.transport.moving:
-                with suppress(InputError):  # the teacher has turned to a run that takes no action
-                    self.ask(next_action)
-        return self._ask_again_at - time.monotonic()
+            self._room.soon(self._room.note_teacher, here, cannot_copy)
 
     def _show(self, viewer: Viewer) -> float:
         began = time.monotonic()
@@ -156,7 +102,7 @@ class Lectern:
             return self._next_frame - began
         self._shown = viewer, viewer.changes
         parcel = self._packer.pack(viewer.latest_command, describe(_for_all(viewer.session)))
-        self.on_loop(self._broadcast, parcel)
+        self._room.soon(self._broadcast, parcel)
         period = max(
             1 / FRAMES_A_SECOND,
             (time.monotonic() - began) / SHARE_OF_A_CORE,

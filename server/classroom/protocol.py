@@ -54,8 +54,8 @@ class PollView:
     closed: bool
     bars: list[Bar]
     """Students get none until it is closed."""
-    drives: bool
-    """Whether its answers are actions that the agent can be made to take."""
+    about: str
+    """`action`, `value` or `lesson`."""
 
 
 @dataclass(frozen=True)

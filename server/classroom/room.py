@@ -21,6 +21,9 @@ COPIES_LOST = "The students' copies have been lost. You can take a new one."
 
 
 class Room:
+    soon: Callable[..., object]
+    """Has the event loop call a function. It is all that another thread may use."""
+
     def __init__(self, tell_teacher: Callable[[Register], None]) -> None:
         self.workshop = Workshop()
         self.poll: Poll | None = None
@@ -29,7 +32,7 @@ class Room:
         self._students: dict[str, Student] = {}
         """In the order in which they last came or went."""
         self._frames = Newest()
-        self._teacher_here, self._cannot_copy, self._drives = False, "", False
+        self._teacher_here, self._cannot_copy, self._about = False, "", ""
         self._tell_teacher, self._numbers, self._register_due = tell_teacher, count(1), False
 
     @property
@@ -109,9 +112,9 @@ class Room:
         self._teacher_here, self._cannot_copy = here, cannot_copy
         self._show_seats(self.present)
 
-    def put(self, question: Question | None, drives: bool = False) -> None:
+    def put(self, question: Question | None, about: str = "") -> None:
         """Ask a new question, or take the last one away."""
-        self.poll, self._drives = question and Poll(question), drives
+        self.poll, self._about = question and Poll(question), about
         self.poll_number = next(self._numbers)
         self._show_seats(self.present)
 
@@ -166,7 +169,7 @@ class Room:
             return None
         bars, closed = poll.histogram() if with_bars else [], poll.truth is not None
         prompt, choices = poll.question.prompt, poll.question.choices
-        return PollView(self.poll_number, prompt, choices, closed, bars, self._drives)
+        return PollView(self.poll_number, prompt, choices, closed, bars, self._about)
 
     def _take_offer(self, student: Student, offered: Offered) -> None:
         if student.key not in self.offers and len(self.offers) >= MOST_OFFERS:

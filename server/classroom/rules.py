@@ -22,6 +22,8 @@ def may_run(method: Method) -> bool:
 
 def why_not_copy(session: Session) -> str:
     """Empty if a student may have a copy of the runs on screen."""
+    if (lesson := session.lesson) and (lesson.busy or lesson.asking):
+        return "No copies until this step of the lesson has played out."
     for lane in session.lanes:
         setup = lane.run.setup
         if setup.simulated or not may_run(setup.method):

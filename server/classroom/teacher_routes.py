@@ -13,7 +13,7 @@ from fastapi.concurrency import run_in_threadpool
 from ...runs.predictions import NextValue, next_action
 from ...runs.scheduler import Scheduler
 from ...worlds.errors import InputError
-from ..sessions import Sessions
+from ..viewer import Viewer
 from .bundles import unpack
 from .lectern import Lectern
 from .room import Room
@@ -22,13 +22,13 @@ PREDICTIONS = {"action": next_action, "value": NextValue}
 
 
 def teacher_routes(
-    sessions: Sessions, scheduler: Scheduler, lectern: Lectern, room: Room, address: str
+    scheduler: Scheduler, lectern: Lectern, room: Room, address: str
 ) -> APIRouter:
     """Each but the QR code needs a tab's secret key, and has the class follow that tab."""
-    router = APIRouter(prefix="/class")
+    router, quiz = APIRouter(prefix="/class"), lectern.quiz
 
-    async def do(key: str, action: Callable[[], None] = lambda: None) -> None:
-        await wrap_future(scheduler.call(lambda: (lectern.lead(key), action())))
+    async def do(key: str, action: Callable[[Viewer], None] = lambda _: None) -> None:
+        await wrap_future(scheduler.call(lambda: action(lectern.lead(key))))
 
     @router.get("/qr.svg")
     def qr_code() -> Response:
@@ -42,21 +42,21 @@ def teacher_routes(
 
     @router.post("/ask")
     async def ask(session: str, about: Literal["action", "value"]) -> None:
-        await do(session, lambda: lectern.ask(PREDICTIONS[about]))
+        await do(session, lambda teacher: quiz.ask(teacher, PREDICTIONS[about]))
 
     @router.post("/reveal")
     async def reveal(session: str) -> None:
-        await do(session, lectern.reveal)
+        await do(session, quiz.reveal)
 
     @router.post("/drive")
     async def drive(session: str) -> None:
         if not (favourites := room.poll and room.poll.favourites()):
             raise InputError("nobody has voted yet")
-        await do(session, lambda: lectern.drive(str(random.choice(favourites))))
+        await do(session, lambda teacher: quiz.drive(teacher, str(random.choice(favourites))))
 
     @router.post("/dismiss")
     async def dismiss(session: str) -> None:
-        await do(session, lectern.dismiss)
+        await do(session, quiz.dismiss)
 
     @router.post("/offers/{number}")
     async def show(session: str, number: int) -> None:
@@ -64,8 +64,7 @@ def teacher_routes(
         bundle = await run_in_threadpool(unpack, room.take_offered(number).bundle)
         lanes = await run_in_threadpool(bundle.lanes, scheduler.wake)
 
-        def open_it() -> None:
-            viewer = sessions.viewer(session)
+        def open_it(viewer: Viewer) -> None:
             viewer.session.open(lanes)
             viewer.session.choose(bundle.chosen)
             viewer.redraw()

@@ -6,7 +6,7 @@
  *   | {type: "offer", note: string}} ClassCommand
  * @typedef {{label: string, votes: number, right: boolean}} Bar
  * @typedef {{number: number, prompt: string, choices: string[], closed: boolean, bars: Bar[],
- *   drives: boolean}} Poll
+ *   about: "action" | "value" | "lesson"}} Poll
  * @typedef {{type: "seat", following: boolean, teacher_here: boolean, cannot_copy: string,
  *   has_copy: boolean, offered: boolean, poll: Poll | null, answer: string | number | null,
  *   right: boolean | null}} Seat

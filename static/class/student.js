@@ -3,7 +3,7 @@
 import { element, find, findButton, setPressed, setShown, setText } from "../dom.js";
 import { onMessage, send } from "../link.js";
 import { announce, complain } from "../notices.js";
-import { drawHistogram } from "./histogram.js";
+import { PollCard } from "./poll-card.js";
 
 /** @import {Poll, Seat} from "./protocol.js" */
 
@@ -65,13 +65,14 @@ class StudentBar extends HTMLElement {
   }
 }
 
-class StudentPoll extends HTMLElement {
+class StudentPoll extends PollCard {
   #choices = find(this, ".choices", HTMLElement);
   #form = find(this, "form", HTMLFormElement);
   #field = find(this, "input", HTMLInputElement);
   #number = 0;
 
-  connectedCallback() {
+  constructor() {
+    super();
     findButton(this, "sign").onclick = () => {
       const text = this.#field.value;
       this.#field.value = /^[-−]/.test(text) ? text.slice(1) : `−${text}`;
@@ -88,13 +89,12 @@ class StudentPoll extends HTMLElement {
 
   /** @param {Seat} seat */
   #show({ following, poll, answer, right }) {
-    setShown(this, following && poll !== null);
+    this.showPoll(following ? poll : null);
     if (!poll) return;
     if (poll.number !== this.#number) this.#begin(poll);
     setShown(this.#choices, !poll.closed && poll.choices.length > 0);
     setShown(this.#form, !poll.closed && poll.choices.length === 0);
     for (const button of this.#choices.children) setPressed(button, button.textContent === answer);
-    drawHistogram(find(this, "ol", HTMLElement), poll.bars);
 
     const said = `You said ${typeof answer === "number" ? String(answer).replace("-", "−") : answer}`;
     const verdict = right === null ? "." : right ? ", and so it was." : ", but it went otherwise.";
@@ -103,9 +103,8 @@ class StudentPoll extends HTMLElement {
   }
 
   /** @param {Poll} poll */
-  #begin({ number, prompt, choices }) {
+  #begin({ number, choices }) {
     [this.#number, this.#field.value] = [number, ""];
-    setText(find(this, "h2", HTMLElement), prompt);
     const buttons = choices.map((answer) => {
       const button = element("button", "", answer);
       button.onclick = () => send({ type: "vote", poll: number, answer });

@@ -6,7 +6,7 @@ import { messageOf, request } from "../editing/requests.js";
 import { count } from "../format.js";
 import { onFrame, onMessage } from "../link.js";
 import { complain } from "../notices.js";
-import { drawHistogram } from "./histogram.js";
+import { PollCard } from "./poll-card.js";
 
 /** @import {Offer, Register} from "./protocol.js" */
 
@@ -75,8 +75,9 @@ class TeacherBar extends HTMLElement {
   }
 }
 
-class TeacherPoll extends HTMLElement {
-  connectedCallback() {
+class TeacherPoll extends PollCard {
+  constructor() {
+    super();
     for (const name of ["reveal", "drive", "dismiss"])
       findButton(this, `poll-${name}`).onclick = () => tell(name);
     onRegister((register) => this.#show(register));
@@ -84,17 +85,15 @@ class TeacherPoll extends HTMLElement {
 
   /** @param {Register} register */
   #show({ poll, students }) {
-    setShown(this, poll !== null);
+    this.showPoll(poll);
     if (!poll) return;
-    setText(find(this, "h2", HTMLElement), poll.prompt);
-    drawHistogram(find(this, "ol", HTMLElement), poll.bars);
     const votes = poll.bars.reduce((sum, bar) => sum + bar.votes, 0);
     const unanswerable = poll.closed && !poll.bars.some(({ right }) => right);
     const tally = `${count(votes)} of ${count(Math.max(votes, students))} answered.`;
     setText(find(this, ".tally", HTMLElement), tally + (unanswerable ? " The run moved on." : ""));
-    setShown(findButton(this, "poll-reveal"), !poll.closed);
+    setShown(findButton(this, "poll-reveal"), !poll.closed && poll.about !== "lesson");
     const drive = findButton(this, "poll-drive");
-    setShown(drive, !poll.closed && poll.drives);
+    setShown(drive, !poll.closed && poll.about === "action");
     drive.disabled = votes === 0;
   }
 }
