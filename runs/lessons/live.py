@@ -56,7 +56,9 @@ class LiveLesson:
         """The exact answer could give a question away, unless it asks where a curve will go."""
         step = self.step
         ahead = len(step.sequel.scene.cues) > len(step.passage.scene.cues)
-        return self.asking and not (ahead and step.prediction and step.prediction.measure.kind.plotted)
+        return self.asking and not (
+            ahead and step.prediction and step.prediction.measure.kind.plotted
+        )
 
     @property
     def changed(self) -> bool:

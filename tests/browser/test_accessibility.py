@@ -4,9 +4,10 @@ from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 
 # Only colours differ between the themes, so the second needs only that rule.
-AUDIT = """async (dark) => {
-  const options = { resultTypes: ["violations"], ...(dark && { runOnly: ["color-contrast"] }) };
-  const { violations } = await axe.run(document, options);
+AUDIT = """async ([part, again]) => {
+  const rules = again ? { runOnly: ["color-contrast"] } : {};
+  const options = { resultTypes: ["violations"], preload: false, ...rules };
+  const { violations } = await axe.run(part, options);
   return violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")
     .flatMap(({ id, nodes }) => nodes.map((it) => `${id}: ${it.target} ${it.any[0]?.message}`));
@@ -18,16 +19,17 @@ def test_no_screen_has_a_serious_violation(screen):
     page, found = screen.page, {}
     page.evaluate(AXE_SCRIPT)
 
-    def audit(name):
-        for dark in False, True:
-            if violations := page.evaluate(AUDIT, dark):
-                found[name, "dark" if dark else "light"] = violations
-            page.evaluate(SWITCH_THEME)
+    def audit(name, part="html"):
+        """`part` leaves out what an earlier screen had too."""
+        first = page.evaluate(AUDIT, [part, False])
+        page.evaluate(SWITCH_THEME)
+        if violations := first + page.evaluate(AUDIT, [part, True]):
+            found[name] = violations
 
     def audit_dialog(name, opener, sign):
         page.click(opener)
         expect(page.locator(sign).first).to_be_visible()
-        audit(name)
+        audit(name, "dialog[open], :popover-open")
         screen.keys("Escape")
 
     screen.click("Table", "More settings", "Step")
@@ -43,25 +45,25 @@ def test_no_screen_has_a_serious_violation(screen):
     audit_dialog("keys", "[popovertarget=keys]", "#keys")
     audit_dialog("lessons", "button[name=lessons]", "lesson-menu li")
     screen.click("Edit")
-    audit("grid editor")
+    audit("grid editor", "world-editor")
 
     screen.choose("world", "max-bias")
     expect(page.locator("transition-table input").first).to_be_visible()
-    audit("graph and its editor")
+    audit("graph and its editor", "world-editor, .stage, drive-bar")
     screen.click("Done")
     screen.click("Step")
     page.click("button[name=rival]")
     screen.click("Compare")
-    audit("side by side")
+    audit("side by side", "side-by-side, compare-menu")
     screen.click("Run many seeds…")
     screen.type("seeds", 4)
     expect(page.locator("study-dialog .js-plotly-plot").first).to_be_visible()
-    audit("study")
+    audit("study", "study-dialog")
     screen.keys("Escape")
 
     screen.offer_file("map.txt", "S . G")
     expect(screen.button("Open")).to_be_enabled()
-    audit("import")
+    audit("import", "import-preview")
     screen.click("Open")
     page.click("side-by-side .caption button:last-child")
     screen.wait_for("drawn.lanes.length === 1")
@@ -69,13 +71,13 @@ def test_no_screen_has_a_serious_violation(screen):
         screen.choose("agent", agent)
         screen.click("Step")
         screen.wait_for("drawn.steps")
-        audit(name)
+        audit(name, ".pictures, update-panel")
     screen.choose("agent", "dqn")
     screen.choose("world", "gym:CartPole-v1")
-    audit("simulation")
+    audit("simulation", ".stage")
     screen.choose("world", "pretrained:pong")
     screen.wait_for("drawn.png")
-    audit("Atari")
+    audit("Atari", "main")
 
     screen.click("Lessons")
     page.get_by_role("button", name="Q-learning by hand").click()

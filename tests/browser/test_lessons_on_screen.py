@@ -18,7 +18,7 @@ ANSWERS = {
     9: ["1,000", "0", "DQN, replay on", RISES],
     10: ["0.6", "Actor-critic"],
     11: [FALLS, RISES],
-    12: [80, "−0.5", "0.9", "PPO"],
+    12: ["−0.5", "0.9", "PPO"],
 }
 READY = "!drawn.lesson.busy"
 FITS = """[document.documentElement, document.querySelector("lesson-panel .page")].every(
