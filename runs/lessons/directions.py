@@ -121,8 +121,9 @@ class Director:
                 lanes = [lanes[n] for n in _having(deed, [self.setups[n] for n in lanes])]
                 if not all(self.setups[n].declaration(deed.name).live for n in lanes):
                     raise InputError(f"{deed.name} begins a new run, so name the agent here too")
-            for lane in lanes if isinstance(deed, Edit) else ():
-                self.setups[lane] = self.setups[lane].edited(deed)
+            if isinstance(deed, Edit):
+                for lane in lanes:
+                    self.setups[lane] = self.setups[lane].edited(deed)
         cue = Cue(deed, tuple(lanes), partial(_blame, keys, place))
         self.scene = replace(self.scene, cues=(*self.scene.cues, cue))
 

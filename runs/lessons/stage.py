@@ -171,13 +171,15 @@ def _parts(stretch: Stretch, after: Callable[[Stretch], dict[str, int]]) -> list
         tuple(n if n == ENDLESS else n * share // POINTS_A_STRETCH for n in stretch[:3])
         for share in range(POINTS_A_STRETCH + 1)
     )
-    return [after(Stretch(*each)) for each in dict.fromkeys(counts)]
+    return [
+        after(Stretch(steps, episodes, phases)) for steps, episodes, phases in dict.fromkeys(counts)
+    ]
 
 
 def _play_game(run: LiveAtariRun, steps: int) -> Iterator[float]:
     """Step the game on show. The transport carries these wishes to the worker."""
     for left in range(steps, 0, -GAME_STEPS_AT_ONCE):
-        run.wishes += ["step"] * min(left, GAME_STEPS_AT_ONCE)
+        run.wishes.extend("step" for _ in range(min(left, GAME_STEPS_AT_ONCE)))
         while run.wishes:
             yield math.inf
         before = run.sight
