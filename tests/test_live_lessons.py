@@ -189,6 +189,21 @@ def test_a_copied_step_sets_up_the_same_screen(work):
             np.testing.assert_array_equal(its.arrays[name], mine.arrays[name])
 
 
+@pytest.mark.parametrize(
+    ("world", "name", "value"),
+    [("gym:CartPole-v1", "bins", 5), ("atari:pong", "sticky", 0.25), ("pretrained:pong", None, 0)],
+)
+def test_a_copied_simulation_begins_with_the_same_settings(world, name, value):
+    screen = Screen("cat")
+    screen.do("world", name=world)
+    if name:
+        screen.do("set", name=name, value=value)
+    step = copying.step_of(copying.Screen.of(screen.session))
+    start = read_lesson(step.encode(), "c.md").beginning
+    setup = getattr(start, "setup", start)
+    assert (setup.method, setup.values) == (screen.run.setup.method, screen.run.setup.values)
+
+
 def test_lessons_open_and_are_copied_over_http(open_tab):
     tab = open_tab()
     [first, *_] = tab.request("GET", "lessons").json()["course"]

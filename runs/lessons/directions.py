@@ -160,7 +160,8 @@ def _world_of(keys: Keys) -> World | Saved | None:
 
 
 def _written_world(text: str) -> World:
-    return import_world(text.encode(), "World").world
+    """A world file or, with no key in it, a bare map."""
+    return import_world(text.encode(), "World.toml" if "=" in text else "World").world
 
 
 def _agents(keys: Keys) -> Iterator[Keys]:
