@@ -18,12 +18,12 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def running_server(*arguments, port=0, env=None, home=None):
+def running_server(*arguments, port=0, env=None, home=None, program=("-m", "bellmap")):
     """`bellmap serve` with these arguments, on a free port unless one is given.
 
     It keeps its runs in `home`, or else in a temporary folder: never among the user's own.
     """
-    command = [sys.executable, "-m", "bellmap", "serve", "--no-browser", *map(str, arguments)]
+    command = [sys.executable, *program, "serve", "--no-browser", *map(str, arguments)]
     if port is not None:
         command += ["--port", str(port)]
     with (
@@ -44,9 +44,10 @@ def running_server(*arguments, port=0, env=None, home=None):
 
 
 @contextmanager
-def chromium():
-    """The Chromium on PATH, or else Playwright's own."""
+def chromium(*flags, programs=("chromium", "chromium-headless-shell")):
+    """The first of these programs that is on PATH, or else Playwright's own Chromium."""
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
+            executable_path=next(filter(None, map(shutil.which, programs)), None),
+            args=["--disable-background-networking", *flags],
         )

@@ -1,7 +1,5 @@
 """Worlds that are not grids: graphs, arms and charts."""
 
-from contextlib import ExitStack
-
 import pytest
 from harness import running_server
 from playwright.sync_api import expect
@@ -42,16 +40,13 @@ def click_action(screen, pair):
 
 
 @pytest.fixture
-def open_world(open_tab):
-    def opened(*arguments):
-        return open_tab(servers.enter_context(running_server(*arguments)).url)
-
-    with ExitStack() as servers:
-        yield opened
+def game_server():
+    with running_server("mdp-game") as server:
+        yield server
 
 
-def test_the_mdp_game_is_played_blind_and_then_revealed(open_world):
-    screen = open_world("mdp-game")
+def test_the_mdp_game_is_played_blind_and_then_revealed(open_tab, game_server):
+    screen = open_tab(game_server.url)
     click_action(screen, 2)  # one of B's, while the agent is in A
     screen.keys("Escape")
     score = 0
@@ -73,16 +68,17 @@ def test_the_mdp_game_is_played_blind_and_then_revealed(open_world):
 
 
 @pytest.mark.parametrize("world", ["mdp-game", "max-bias", "random-walk", "short-corridor"])
-def test_nothing_in_a_graph_collides(open_world, world):
-    screen = open_world(world, "--agent", "q-iteration")
+def test_nothing_in_a_graph_collides(screen, world):
+    screen.choose("world", world)
+    screen.choose("agent", "q-iteration")
     for box in (WIDE, BESIDE_A_PANEL, PHONE):
         found = screen.page.evaluate(COLLISIONS, box)
         assert found == {"words": True, "overlaps": [], "outside": []}, box
     assert words_drawn(screen, THUMBNAIL) == []
 
 
-def test_a_click_pulls_an_arm(open_world):
-    screen = open_world("bandit")
+def test_a_click_pulls_an_arm(screen):
+    screen.choose("world", "bandit")
     canvas = screen.page.locator("world-view canvas")
     box = canvas.bounding_box()
     canvas.click(position={"x": box["width"] - 20, "y": box["height"] / 2})
@@ -94,8 +90,9 @@ def test_a_click_pulls_an_arm(open_world):
     assert "true mean" not in words_drawn(screen)
 
 
-def test_the_gamblers_chart_is_read_by_pointing(open_world):
-    screen = open_world("gambler", "--agent", "value-iteration")
+def test_the_gamblers_chart_is_read_by_pointing(screen):
+    screen.choose("world", "gambler")
+    screen.choose("agent", "value-iteration")
     screen.play_flat_out()
     screen.wait_for("drawn.settled && !drawn.solving")
     assert {"learned V", "exact", "best actions"} <= set(words_drawn(screen))
@@ -107,8 +104,8 @@ def test_the_gamblers_chart_is_read_by_pointing(open_world):
     expect(screen.button("Later states")).to_be_hidden()
 
 
-def test_a_long_chart_has_pages(open_world):
-    screen = open_world("bandit")
+def test_a_long_chart_has_pages(screen):
+    screen.choose("world", "bandit")
     rows = "".join(f"s{n},go,s{(n + 1) % 2200},1,1\n" for n in range(2200))
     screen.open_file("ring.csv", "state,action,next_state,probability,reward\n" + rows)
     for first in (1000, 2000):
