@@ -4,6 +4,8 @@ import json
 import signal
 import socket
 import sys
+from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
 import clusters
@@ -24,9 +26,14 @@ def environment(monkeypatch, tmp_path):
 
 
 @pytest.fixture(scope="module")
-def head():
-    with ray_head() as head:
-        yield head
+def shared_head():
+    with ExitStack() as heads:
+        yield cache(lambda: heads.enter_context(ray_head()))
+
+
+@pytest.fixture
+def head(shared_head):
+    return shared_head()
 
 
 def test_networks_give_the_same_numbers_and_resume_without_the_cluster(head, command):
@@ -96,8 +103,8 @@ def test_without_ray_the_extra_is_named(refusal, monkeypatch):
     assert "bellmap[ray]" in refusal(SHORT, "--ray", "127.0.0.1:1")
 
 
-def test_a_cluster_that_dies_is_reported(head):
-    """This one comes last, since it uses up the cluster."""
+def test_a_cluster_that_dies_is_reported(head, shared_head):
+    shared_head.cache_clear()  # any later test needs another
     with clusters.bellmap(f"{ENDLESS} --ray {head.address}") as process:
         until(head.busy)
         family = process.children(recursive=True)
