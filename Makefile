@@ -6,13 +6,13 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 INSTALL := $(PIP) --editable
 
-.PHONY: run test lint benchmarks pins browser
+.PHONY: run test lint benchmarks pins browser kernels
 
 run: .venv/run.stamp
 	$(BIN)/bellmap serve $(ARGS)
 
 test: browser
-	$(BIN)/pytest --numprocesses 2 $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
 
 benchmarks: browser
 	$(BIN)/python -m benchmarks $(ARGS)
@@ -30,9 +30,14 @@ pins: .venv/dev.stamp
 	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --upgrade \
 		--no-header --no-annotate --quiet --output-file constraints.txt
 
+# The tests would compile them too. As a target, this can run beside others.
+kernels: .venv/dev.stamp
+	$(BIN)/python tests/kernels.py
+
 # The Chromium on PATH, or else Playwright's, or else Debian's.
 browser: .venv/dev.stamp
-	@command -v chromium >/dev/null || $(BIN)/playwright install chromium \
+	@command -v chromium-headless-shell >/dev/null || command -v chromium >/dev/null \
+		|| $(BIN)/playwright install chromium \
 		|| (apt-get update -qq && apt-get install -y -qq chromium fonts-dejavu-core)
 
 $(BIN)/python:
@@ -49,8 +54,9 @@ $(BIN)/python:
 	$(INSTALL) .
 	@touch $@
 
+# Most of the modules are never imported, and Python compiles the others when they are.
 .venv/dev.stamp: pyproject.toml .venv/torch.stamp
-	$(INSTALL) '.[dev]'
+	$(INSTALL) '.[dev]' --no-compile
 	@touch $@ .venv/run.stamp
 
 node_modules/.package-lock.json: package-lock.json

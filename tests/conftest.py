@@ -1,11 +1,13 @@
 """Compiled loops, a real server with its tabs, and the `bellmap` command in this process."""
 
 import json
+import os
 import signal
 from contextlib import ExitStack
 
 import pytest
 from harness import running_server
+from kernels import compile_all
 from tabs import PATIENCE, Tab
 from websockets.sync.client import connect
 
@@ -19,8 +21,12 @@ def pytest_configure(config):
     # A shell's background job ignores Ctrl-C, and so would every program that a test starts.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     starts_workers = getattr(config.option, "dist", "no") != "no"
-    if starts_workers and not (cache_folder() / "complete").exists():
-        fill_cache()
+    if starts_workers:
+        # By default their idle threads spin, on a core that another worker needs.
+        os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+        os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+        if not (cache_folder() / "complete").exists():
+            compile_all()
 
 
 @pytest.fixture(scope="session", autouse=True)
