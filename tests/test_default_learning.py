@@ -29,9 +29,9 @@ FAR_PRIZES = {
 QUICK = ["linear-q", "linear-sarsa", "reinforce", "actor-critic"]
 
 
-def shortfall(world, agent, steps):
+def shortfall(world, agent, steps, seed=0):
     best = bellmap.solve(world).start_value
-    return (best - bellmap.train(world, agent, steps=steps).greedy_value) / abs(best)
+    return (best - bellmap.train(world, agent, steps=steps, seed=seed).greedy_value) / abs(best)
 
 
 @pytest.mark.parametrize("agent", QUICK)
@@ -44,6 +44,16 @@ def test_a_compiled_agent_gets_85_percent_in_200_000_steps(world, agent):
 @pytest.mark.parametrize("world", FAR_PRIZES)
 def test_counting_visits_finds_a_prize_that_is_risky_to_reach(world, agent):
     assert shortfall(FAR_PRIZES[world], agent, 200_000) <= 0.15
+
+
+def test_linear_sarsa_is_not_held_back_by_the_values_of_its_first_policies():
+    assert max(shortfall("frozen-lake", "linear-sarsa", 200_000, n) for n in range(30)) <= 0.15
+
+
+def test_linear_sarsa_explores_little_enough_to_pass_a_deep_pit():
+    cells = "[cells]\nP = { reward = -10, end = true }\ng = { reward = 0.1, end = true }"
+    world = grid("G . g S/P . # ./P . . .", cells, step_reward=-0.04, gamma=0.99)
+    assert shortfall(world, "linear-sarsa", 200_000) <= 0.15
 
 
 def test_dqn_does_not_settle_for_a_loop_that_costs_nothing():

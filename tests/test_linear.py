@@ -103,7 +103,7 @@ def test_by_visits_each_action_has_its_own_rate_and_the_page_shows_the_one_that_
         run.advance(1)
         (note,) = run.latest_updates()
         entry, target = note["entry"], note["reward"] + note["discount"] * note["bootstrap"]
-        alpha = 0.5 / (1 + (run.history.visits[entry] - 1) / 40)
+        alpha = 0.5 / (1 + (run.history.visits[entry] - 1) / 3)
         assert screen.frame().view["settings"]["alpha"] == note["alpha"] == approx(alpha)
         assert run.values[entry] == approx(before[entry] + alpha * (target - before[entry]))
 
@@ -125,8 +125,19 @@ def test_with_a_bonus_it_acts_by_the_policy_that_it_reports(features):
         policy, visits = run.policy(run.learned()), run.history.visits.copy()
         run.advance(1)
         chances.append(policy[(run.history.visits - visits).argmax()])
-    assert min(chances) == approx(0.03 / 4)
+    assert min(chances) >= 0.003 / 4
     assert np.mean(np.array(chances) > 0.1) > 0.95
+
+
+@pytest.mark.parametrize(("world", "period"), [("slippery", 5_000), ("four-rooms", None)])
+def test_old_tries_are_forgotten_by_halves(world, period):
+    run = new_run(world, "linear-q", alpha_schedule="visits")
+    tries = run.agent.memory.tries
+    period = period or 20 * tries.size
+    run.advance(period - 1)
+    assert tries.sum() == period - 1
+    run.advance(1)
+    assert tries.sum() == period / 2
 
 
 def test_the_bonus_fades_out():

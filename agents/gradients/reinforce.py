@@ -55,7 +55,7 @@ REINFORCE = Approximator(
     summary="Plays a batch of episodes, then makes the actions of the better ones likelier.",
     formula="",
     backup="s a s … end",
-    settings=(WEIGHT, *softmax_settings(critic_rate=0.02)),  # returns are noisier than TD targets
+    settings=(WEIGHT, *softmax_settings(critic_rate=0.005)),  # returns are noisier than TD targets
     schedules={"alpha": RATE, "entropy": SOFTNESS},
     advance=advance,
     seeks="optimal",

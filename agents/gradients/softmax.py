@@ -20,8 +20,10 @@ from ..tabular.exploration import Choice, follow_policy
 from ..tabular.tables import Settings, Tables, Transition
 from .ladder import BATCH_EPISODES, FADE, Batch, new_batch, use_batch
 
-RATE = Schedule(0.3, 0.0015, 220_000)
-SOFTNESS = Schedule(0.5, 0.0005, 150_000)
+RATE = Schedule(0.07, 0.0007, 260_000)
+SOFTNESS = Schedule(0.2, 0.0006, 190_000)
+SMALL_BATCH = replace(BATCH_EPISODES, default=2)
+"""Where episodes are long, a larger batch leaves too few updates."""
 ACTOR_ALPHA, ACTOR_SCHEDULE = scheduled_setting(
     "alpha", "α", "learning rate", "Adam moves each preference by about this a batch.", RATE, 0.05
 )
@@ -38,7 +40,7 @@ ENTROPY = scheduled_entropy(SOFTNESS)
 
 def softmax_settings(critic_rate: float) -> tuple[Setting, ...]:
     return (
-        *(ACTOR_ALPHA, ACTOR_SCHEDULE, BATCH_EPISODES, FADE),
+        *(ACTOR_ALPHA, ACTOR_SCHEDULE, SMALL_BATCH, FADE),
         *(replace(CRITIC_ALPHA, default=critic_rate), *ENTROPY, FEATURES, ACROSS),
     )
 

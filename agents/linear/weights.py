@@ -28,6 +28,7 @@ from .visits import (
     count_try,
     exploring_by_bonus,
     first_bonus,
+    forget_old_tries,
     rate_after,
     rate_by_visits,
     times_tried,
@@ -64,7 +65,7 @@ class Linear(NamedTuple):
     weights: Floats
     """Features × actions or, for V, one column."""
     tries: Floats
-    """Like the weights: each one's share of the updates made while α or ε went by counts."""
+    """Like the weights: each one's share of the recent updates made while α or ε went by counts."""
     largest_reward: Floats
     """One number: the size of the largest reward in those updates."""
     pending: Pending
@@ -208,5 +209,6 @@ def descend(
     if agent.memory.alpha_schedule == COUNTED or agent.memory.epsilon_schedule == COUNTED:
         count_try(features, step.state, agent.memory.tries, column)
         agent.memory.largest_reward[0] = max(agent.memory.largest_reward[0], abs(step.reward))
+        forget_old_tries(agent.memory.tries, agent.history.progress[0].updates + 1)
     error = move_by(agent, alpha, settings.gamma, step, entry, bootstrap, next_entry, ratio, True)
     shift_sum(features, step.state, weights, column, alpha * ratio * error)
