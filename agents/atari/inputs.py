@@ -1,11 +1,12 @@
 """Turns stacks of frames into a network's input: the paper's way, or the fast recipe's."""
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
+from torch.nn.functional import conv2d
 
 from ...worlds.emulator import RAM_BYTES, Bytes
 from ..deep.layout import Singles
@@ -58,11 +59,17 @@ class Motion:
         self.spots, self.count, self.size = spots, count, (height, width)
 
     def convolve(self, weight: Tensor, bias: Tensor, stride: int) -> Tensor:
-        return _Convolution.apply(weight, bias, stride, self)  # pyright: ignore[reportReturnType]
+        if weight.is_cpu:
+            return cast(Tensor, _Convolution.apply(weight, bias, stride, self))
+        places, channels = (torch.from_numpy(each).to(weight.device) for each in self.spots)
+        whole = channels.new_zeros(self.count, *self.size, STACK)
+        whole[tuple(places.T)] = channels
+        maps = conv2d(whole.permute(0, 3, 1, 2), weight.permute(0, 3, 1, 2), bias, stride)
+        return maps.permute(0, 2, 3, 1)
 
 
 class _Convolution(torch.autograd.Function):
-    """A network that takes `Motion` is small, so these tensors are on the CPU."""
+    """On the CPU, it visits only the spots."""
 
     @staticmethod
     def forward(ctx: Any, weight: Tensor, bias: Tensor, stride: int, seen: Motion) -> Tensor:  # noqa: ANN401

@@ -1,6 +1,7 @@
 """A network in torch, whose weights are views of one flat array."""
 
 import math
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -12,15 +13,18 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import conv2d, layer_norm
 
+from ...worlds.errors import InputError
 from ..adam import MEMORY, MOMENTUM, adam_step, warmed
 from ..compiled import interpreted
 from ..rmsprop import DECAY, FLOOR, centred_rmsprop_step
+from .allocator import keep_freed_memory
 from .layout import Layer, Singles, Weights
 
 Outputs = TypeVar("Outputs", Tensor, NDArray)
 
 LARGE = 500_000
 """Weights. With fewer, handing a step to a GPU or to more threads takes longer than the step."""
+CPU = torch.device("cpu")
 FEW_PRODUCTS = 2**18
 STEEPEST = 1e6
 """Not far past this, Adam's squares would overflow."""
@@ -29,6 +33,7 @@ STEEPEST = 1e6
 @contextmanager
 def small_steps(weights: int = 0) -> Iterator[None]:
     """One thread is the quickest for a small network, and gives the same sums every time."""
+    keep_freed_memory()
     threads = torch.get_num_threads()
     torch.set_num_threads(threads if weights >= LARGE else 1)
     torch.set_flush_denormal(True)  # Adam's memory of an unused weight fades into slow numbers
@@ -40,8 +45,15 @@ def small_steps(weights: int = 0) -> Iterator[None]:
 
 
 def device_for(weights: int) -> torch.device:
+    """A large network goes to a GPU if there is one. `BELLMAP_DEVICE` decides for any size."""
+    asked = os.environ.get("BELLMAP_DEVICE", "")
+    if asked == "cpu" or (not asked and weights < LARGE):
+        return CPU
     found = torch.accelerator.current_accelerator(check_available=True)
-    return found if found and weights >= LARGE else torch.device("cpu")
+    if asked and not (found and found.type == asked):
+        usable = f"cpu or {found.type}" if found else "only cpu"
+        raise InputError(f"BELLMAP_DEVICE is {asked!r}, but torch can use {usable} here")
+    return found or CPU
 
 
 def duel(outputs: Outputs) -> Outputs:
@@ -51,11 +63,13 @@ def duel(outputs: Outputs) -> Outputs:
 
 def _flattened(maps: Tensor, located: bool) -> Tensor:
     by_place = maps.permute(0, 2, 3, 1).flatten(1, 2)
-    return (_with_moments(*maps.shape[2:]) @ by_place if located else by_place).flatten(1)
+    if located:
+        by_place = _with_moments(*maps.shape[2:], maps.device) @ by_place
+    return by_place.flatten(1)
 
 
 @cache
-def _with_moments(height: int, width: int) -> Tensor:
+def _with_moments(height: int, width: int, device: torch.device) -> Tensor:
     """Keeps a feature's map, and adds its sums: plain, and weighted by row and by column.
 
     A thing's position is then a number, so what is learned of one place carries to the next.
@@ -63,7 +77,8 @@ def _with_moments(height: int, width: int) -> Tensor:
     with torch.inference_mode(False):
         down, across = torch.linspace(-3, 3, height), torch.linspace(-3, 3, width)
         places = torch.cartesian_prod(down, across).T
-        return torch.vstack([torch.eye(height * width), torch.ones(height * width), places])
+        rows = torch.eye(height * width), torch.ones(height * width), places
+        return torch.vstack(rows).to(device)
 
 
 class Sparse(Protocol):
@@ -77,7 +92,7 @@ class Network:
     """False for one whose weights are shared with other processes, and so must stay put."""
 
     def __init__(self, layers: list[Layer], weights: Singles) -> None:
-        self.device, self._layers = device_for(len(weights) * self.anywhere), layers
+        self.device, self._layers = device_for(len(weights)) if self.anywhere else CPU, layers
         self._homes: list[tuple[Singles, Tensor]] = []
         self.flat = self._adopt(weights)
         self._views = self._split(self.flat)
