@@ -148,10 +148,11 @@ def test_convolving_the_spots_alone_gives_the_same_outputs_and_gradients(game):
     assert np.array_equal(32 * dense[..., 0], frames[:, 0] - run.network.background)
     assert np.array_equal(32 * dense[..., 1:], -np.diff(frames, axis=1).swapaxes(1, 2))
     assert 0 < np.count_nonzero(dense) < dense.size / 4
+    network.flat += 0.02 * torch.from_numpy(rng().standard_normal(len(network.flat), np.float32))
     found = []
     for seen in inputs.encode(stacks), inputs.arranged(dense):
         features = network.hidden(seen)
-        found.append([features, *torch.autograd.grad(features[:, :9].sum(), network._views[:2])])
+        found.append([features, *torch.autograd.grad(features[:, :9].sum(), network._views[:4])])
     torch.testing.assert_close(*found, atol=1e-3, rtol=1e-3)
 
 

@@ -20,7 +20,7 @@ from .frames import (
     scale_frames,
     usable,
 )
-from .spots import Spots, convolve, convolve_back, find_spots
+from .spots import WORD, Links, Spots, convolve, convolve_back, find_spots, link
 
 HORIZON, STEPS_BEFORE_USE = 16, 4
 HIGHEST_PRIORITY = 1.25
@@ -89,14 +89,16 @@ def sample_by_priority(replay: Frames, rng: Generator, places: Places) -> None:
 
 def compile_kernels() -> None:
     """These and the buffer's, with nothing to do."""
-    replay, payoff = new_frames(0, np.zeros((1, 1), np.uint8)), Payoff(1.0, 1.0, 0.0, 0.0, True)
+    replay, payoff = new_frames(0, np.zeros((1, WORD), np.uint8)), Payoff(1.0, 1.0, 0.0, 0.0, True)
     places, numbers = np.zeros(0, np.int64), np.zeros(0)
     stacks, inputs = replay.stacks(places), np.zeros((0, 1, STACK), np.float32)
     scale_frames(stacks, inputs)
-    spots = Spots(np.zeros((0, 3), np.int32), np.zeros((0, STACK), np.float32))
-    find_spots(stacks, replay.frames[0], 1, spots)
-    for either_way in convolve, convolve_back:
-        either_way(spots, inputs[None], 1, inputs[None])
+    nowhere, channels = np.zeros((0, 3), np.int32), np.zeros((1, STACK), np.float32)
+    links = Links(*np.zeros((3, 0), np.int32))
+    find_spots(stacks, replay.frames[0], 1, Spots(nowhere, channels))
+    link(nowhere, (1, 1), 1, nowhere[None], nowhere, links)
+    convolve(links, channels, channels[0], inputs, channels)
+    convolve_back(links, channels, channels[0], channels, inputs)
     sample_evenly(replay, numbers, places)
     sample_by_priority(replay, Stream(np.random.SFC64(0)), places)
     rewards_of(replay.slots[:0], payoff, numbers)

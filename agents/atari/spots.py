@@ -1,7 +1,7 @@
-"""Stacks of frames as lists of the few pixels at which something is going on.
+"""Pictures as lists of the few places at which something is going on.
 
 Most of a screen looks as it usually does, and so is zero in the fast recipe's input. A convolution
-that visits only the rest gives the same sums, in a tenth of the time on most games.
+that visits only the rest gives the same sums, and its output is again the same in most places.
 """
 
 from typing import NamedTuple
@@ -14,36 +14,57 @@ from ..compiled import entry_point, kernel
 from ..deep.layout import Singles
 
 SCALE = np.float32(1 / 32)
+WORD = 8
+"""The pixels that are compared at once. A frame is a whole number of these."""
+UNREACHED = -1
+
+Numbers = NDArray[np.int32]
 
 
 class Spots(NamedTuple):
-    places: NDArray[np.int32]
-    """A row for each spot: its stack, its row and its column."""
+    places: Numbers
+    """A row for each spot: its picture, its row and its column."""
     channels: Singles
-    """What is unusual in the newest frame, and what changed between each frame and the next."""
+    """A row for each spot, and a last one for everywhere else."""
+
+
+class Links(NamedTuple):
+    """A convolution, with an entry for each spot in each window that covers it."""
+
+    spots: Numbers
+    offsets: Numbers
+    """Where the spot lies in the window."""
+    windows: Numbers
 
 
 @entry_point
 def find_spots(stacks: Bytes, background: Bytes, width: int, found: Spots) -> int:
-    """Returns how many there are."""
-    count = 0
+    """Returns how many there are.
+
+    The channels are what is unusual in the newest frame, and each frame's change from the last.
+    """
+    count, words, usual_words = 0, stacks.view(np.uint64), background.view(np.uint64)
     for n in range(len(stacks)):
-        now, last, before, oldest = stacks[n, 0], stacks[n, 1], stacks[n, 2], stacks[n, 3]
-        for pixel in range(len(now)):
-            a, b, c, d, usual = (
-                now[pixel],
-                last[pixel],
-                before[pixel],
-                oldest[pixel],
-                background[pixel],
-            )
-            if (a ^ usual) | (a ^ b) | (b ^ c) | (c ^ d):
-                place, channels = found.places[count], found.channels[count]
-                place[0], place[1], place[2] = n, pixel // width, pixel % width
-                channels[0], channels[1] = _difference(a, usual), _difference(a, b)
-                channels[2], channels[3] = _difference(b, c), _difference(c, d)
-                count += 1
+        for word in range(len(usual_words)):
+            if not _unusual(words[n], usual_words, word):
+                continue
+            for pixel in range(WORD * word, WORD * word + WORD):
+                if _unusual(stacks[n], background, pixel):
+                    place, channels = found.places[count], found.channels[count]
+                    place[0], place[1], place[2] = n, pixel // width, pixel % width
+                    a, b, c, d = stacks[n, :, pixel]
+                    channels[0], channels[1] = _difference(a, background[pixel]), _difference(a, b)
+                    channels[2], channels[3] = _difference(b, c), _difference(c, d)
+                    count += 1
+    found.channels[count] = 0
     return count
+
+
+@kernel
+def _unusual(stack: NDArray, background: NDArray, at: int) -> int:
+    usual = background[at]
+    newer = (stack[0, at] ^ usual) | (stack[1, at] ^ usual)
+    return newer | (stack[2, at] ^ usual) | (stack[3, at] ^ usual)
 
 
 @kernel
@@ -58,30 +79,58 @@ def _windows(place: int, window: int, stride: int, count: int) -> range:
 
 
 @entry_point
-def convolve(spots: Spots, weights: Singles, stride: int, outputs: Singles) -> None:
-    """Adds to the outputs. The weights lie as height × width × 4 channels × filters."""
-    places, channels = spots
+def link(
+    places: Numbers,
+    window: tuple[int, int],
+    stride: int,
+    numbers: Numbers,
+    reached: Numbers,
+    links: Links,
+) -> tuple[int, int]:
+    """Fills `links`. A window that is still `UNREACHED` gets a number, and its place in `reached`.
+
+    `numbers` lies as pictures × rows × columns. Returns how many links and new windows there are.
+    """
+    count, new, (height, width) = 0, 0, window
     for spot in range(len(places)):
         n, y, x = places[spot, 0], places[spot, 1], places[spot, 2]
-        a, b, c, d = channels[spot, 0], channels[spot, 1], channels[spot, 2], channels[spot, 3]
-        for row in _windows(y, weights.shape[0], stride, outputs.shape[1]):
-            for column in _windows(x, weights.shape[1], stride, outputs.shape[2]):
-                sums, w = outputs[n, row, column], weights[y - row * stride, x - column * stride]
-                for f in range(len(sums)):
-                    sums[f] += a * w[0, f] + b * w[1, f] + c * w[2, f] + d * w[3, f]
+        for row in _windows(y, height, stride, numbers.shape[1]):
+            for column in _windows(x, width, stride, numbers.shape[2]):
+                if numbers[n, row, column] == UNREACHED:
+                    numbers[n, row, column] = new
+                    reached[new, 0], reached[new, 1], reached[new, 2] = n, row, column
+                    new += 1
+                links.spots[count], links.windows[count] = spot, numbers[n, row, column]
+                links.offsets[count] = (y - row * stride) * width + x - column * stride
+                count += 1
+    return count, new
 
 
 @entry_point
-def convolve_back(spots: Spots, slopes: Singles, stride: int, gradient: Singles) -> None:
+def convolve(
+    links: Links, channels: Singles, usual: Singles, weights: Singles, outputs: Singles
+) -> None:
+    """Adds what the spots give, beyond what the usual channels would.
+
+    The weights lie as offsets × channels × filters, and the channels come in fours.
+    """
+    for n in range(len(links.spots)):
+        x, w, sums = channels[links.spots[n]], weights[links.offsets[n]], outputs[links.windows[n]]
+        for four in range(len(x) // 4):
+            i, j, k, m = 4 * four, 4 * four + 1, 4 * four + 2, 4 * four + 3
+            a, b, c, d = x[i] - usual[i], x[j] - usual[j], x[k] - usual[k], x[m] - usual[m]
+            for f in range(len(sums)):
+                sums[f] += a * w[i, f] + b * w[j, f] + c * w[k, f] + d * w[m, f]
+
+
+@entry_point
+def convolve_back(
+    links: Links, channels: Singles, usual: Singles, slopes: Singles, gradient: Singles
+) -> None:
     """Given a loss's slope in each output of `convolve`, adds up its slope in each weight."""
-    places, channels = spots
-    for spot in range(len(places)):
-        n, y, x = places[spot, 0], places[spot, 1], places[spot, 2]
-        for row in _windows(y, gradient.shape[0], stride, slopes.shape[1]):
-            for column in _windows(x, gradient.shape[1], stride, slopes.shape[2]):
-                along, g = slopes[n, row, column], gradient[y - row * stride, x - column * stride]
-                for channel in range(len(g)):
-                    value = channels[spot, channel]
-                    if value:
-                        for f in range(len(along)):
-                            g[channel, f] += value * along[f]
+    for n in range(len(links.spots)):
+        x, g, along = channels[links.spots[n]], gradient[links.offsets[n]], slopes[links.windows[n]]
+        for channel in range(len(x)):
+            value = x[channel] - usual[channel]
+            for f in range(len(along)):
+                g[channel, f] += value * along[f]

@@ -2,10 +2,10 @@
 
 import math
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from typing import Any, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 import numpy as np
 import torch
@@ -21,6 +21,8 @@ from .allocator import keep_freed_memory
 from .layout import Layer, Singles, Weights
 
 Outputs = TypeVar("Outputs", Tensor, NDArray)
+Filters = tuple[Tensor, Tensor, int]
+"""A convolution's weight, bias and stride."""
 
 LARGE = 500_000
 """Weights. With fewer, handing a step to a GPU or to more threads takes longer than the step."""
@@ -82,9 +84,11 @@ def _with_moments(height: int, width: int, device: torch.device) -> Tensor:
 
 
 class Sparse(Protocol):
-    """Pictures that work out their own convolution, with the channels last."""
+    """Pictures that can work out their own convolutions, on the CPU. The channels come last."""
 
-    def convolve(self, weight: Tensor, bias: Tensor, stride: int) -> Tensor: ...
+    def whole(self) -> Singles: ...
+
+    def convolved(self, layers: Sequence[Filters]) -> Tensor: ...
 
 
 class Network:
@@ -111,12 +115,9 @@ class Network:
 
     def hidden(self, inputs: Singles | Tensor | Sparse) -> Tensor:
         """What the last layer sees: the features that the network has made for itself."""
-        x: Any = self.tensor(inputs) if isinstance(inputs, np.ndarray) else inputs
-        for n, (_, stride, normalised, _, locates) in enumerate(self._layers[:-1]):
+        x, done = self._take_in(inputs)
+        for n, (_, stride, normalised, _, locates) in enumerate(self._layers[done:-1], done):
             weight, bias = self._views[2 * n : 2 * n + 2]
-            if not isinstance(x, Tensor):
-                x = x.convolve(weight, bias, stride).relu_().permute(0, 3, 1, 2)
-                continue
             if stride:  # channels lie last in memory, which makes small convolutions far quicker
                 x = conv2d(x, weight.permute(0, 3, 1, 2), bias, stride)
             else:
@@ -146,6 +147,18 @@ class Network:
         """The other way: with what something else has written to its arrays."""
         for array, tensor in self._homes if self.device.type != "cpu" else ():
             tensor.copy_(torch.from_numpy(array))
+
+    def _take_in(self, inputs: Singles | Tensor | Sparse) -> tuple[Tensor, int]:
+        """As a tensor, and how many layers it has been through on the way."""
+        if isinstance(inputs, Tensor):
+            return inputs, 0
+        if isinstance(inputs, np.ndarray):
+            return self.tensor(inputs), 0
+        if self.device != CPU:
+            return self.tensor(inputs.whole()).permute(0, 3, 1, 2), 0
+        strides = [layer.stride for layer in self._layers if layer.stride]
+        layers = list(zip(self._views[::2], self._views[1::2], strides, strict=False))
+        return inputs.convolved(layers).permute(0, 3, 1, 2), len(layers)
 
     def _adopt(self, array: Singles) -> Tensor:
         self._homes.append((array, self.tensor(array)))
