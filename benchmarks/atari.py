@@ -25,7 +25,7 @@ from .playing import FRAMES_TARGET
 from .tab import blank_page
 from .table import Figure, Peer, Row, Target
 
-SEEDS = 101, 102, 103
+SEEDS = 201, 202, 203
 """None of them was used in choosing the defaults."""
 GAMES = 8
 OTHER_GAMES, SECONDS_A_GAME = ("breakout", "ms_pacman", "boxing"), 60

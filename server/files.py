@@ -17,7 +17,7 @@ from starlette.requests import ClientDisconnect
 
 from ..agents.registry import METHODS
 from ..runs.atari.show import opening_picture
-from ..runs.saving.pretrained import PREFIX
+from ..runs.saving.pretrained import game_and_agent, is_pretrained
 from ..runs.session import Session
 from ..runs.setup import Setup, fitting
 from ..runs.views.drawing import picture_of
@@ -49,7 +49,8 @@ def file_routes(sessions: Sessions) -> APIRouter:
 
     @router.get("/thumbnail/{name}")
     def thumbnail(name: str) -> Response:
-        return Response(_catalog_picture(name.replace(PREFIX, "atari:")))
+        shown = f"atari:{game_and_agent(name)[0]}" if is_pretrained(name) else name
+        return Response(_catalog_picture(shown))
 
     @router.get("/games")
     def every_game() -> dict[str, str]:

@@ -8,7 +8,7 @@ from jinja2 import Environment, FileSystemLoader
 
 from ..agents.registry import METHODS, OTHER_FORMS
 from ..runs.playback import SPEEDS
-from ..runs.saving.pretrained import PREFIX, shipped
+from ..runs.saving.pretrained import PREFIX, game_and_agent, shipped
 from ..runs.setup import all_settings
 from ..worlds.catalog import CATALOG, catalog_world
 from ..worlds.formats.gym_simulated import KNOWN
@@ -120,9 +120,12 @@ def _game_cards() -> dict[str, Card]:
     """Made from names alone, so that the server's start does not wait for the emulator."""
     cards = {f"atari:{game}": Card(game_title(game), teaches) for game, teaches in GAMES.items()}
     trained = "It plays well at once. Slide back to its earlier stages, or train it further."
-    return cards | {
-        PREFIX + game: Card(f"{game_title(game)}, trained", trained) for game in shipped()[::-1]
-    }
+    for name in shipped()[::-1]:
+        game, agent = game_and_agent(name)
+        cards[PREFIX + name] = Card(
+            f"{game_title(game)}, trained by {METHODS[agent].title}", trained
+        )
+    return cards
 
 
 def _card(name: str) -> Card:

@@ -129,7 +129,7 @@ def atari_world(typed: str) -> Atari:
         name=game.replace("_", " ").title(),
         teaches="Nobody tells the agent the rules. It learns from what it sees, and the score.",
         source="The Arcade Learning Environment",
-        gamma=0.97,
+        gamma=0.98,
         id=game,
         actions=own_actions(game),
         sensors=Sensors(unused, unused, unused),

@@ -42,7 +42,7 @@ FREEZE_UPDATES = replace(
     help="The gradient steps between copies to the target network.",
     default=10_000,
 )
-GAMMAS = {"fast": 0.97, "nature": 0.99, "paper": 0.99}
+GAMMAS = {"fast": 0.98, "nature": 0.99, "paper": 0.99}
 FORMULAS = {
     "nature": "{entry|y(s,a)} ← " + one_step("max Q⁻(s′,·)"),
     "fast": "{entry|y(s,a)} ← {reward|Gλ} − {gamma|κ} × {bootstrap|(max Q(s,·) − Q(s,a))}",
@@ -56,7 +56,7 @@ DIFFERENCES = (
     "There is no target network. Each slot of the buffer keeps the V last seen for it.",
     "The target is a λ-return over up to 16 steps, lowered by a share of the action's gap.",
     "Slots with larger errors are replayed more often, from a twentieth of the buffer.",
-    "Adam, with weight decay and a falling α, replaces RMSProp; γ is 0.97; ε falls much sooner.",
+    "Adam, with weight decay and a falling α, replaces RMSProp; γ is 0.98; ε falls much sooner.",
     "An average of the recent weights plays, in 32 games at once.",
 )
 

@@ -84,7 +84,8 @@ def design_of(world: Atari, method: Method, settings: Mapping[str, Any]) -> Desi
         layers += [Layer((width, width), normalised=True), Layer((len(head), width), mixing=head)]
     else:
         layers += [Layer((width, inputs)), Layer((actions + 1, width))]
-    return Design(size, actions, layers, fast, method.samples, fast and method.name == "dqn")
+    averages = fast and method.name in ("dqn", "paac")
+    return Design(size, actions, layers, fast, method.samples, averages)
 
 
 def joystick_head(actions: tuple[str, ...], dueling: bool) -> Singles:

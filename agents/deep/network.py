@@ -100,9 +100,7 @@ class Network:
         self._homes: list[tuple[Singles, Tensor]] = []
         self.flat = self._adopt(weights)
         self._views = self._split(self.flat)
-        plain = self.device.type == "cpu" and not any(
-            layer.stride or layer.normalised for layer in layers
-        )
+        plain = self.device == CPU and not any(layer.stride or layer.normalised for layer in layers)
         self._arrays = [view.numpy() for view in self._views] if plain else []
         largest = max(math.prod(layer.shape) for layer in layers)
         self._most_by_hand = FEW_PRODUCTS // largest if plain else -1
@@ -140,12 +138,12 @@ class Network:
 
     def write_back(self) -> None:
         """On the CPU the arrays and the tensors are one memory, and there is nothing to do."""
-        for array, tensor in self._homes if self.device.type != "cpu" else ():
+        for array, tensor in self._homes if self.device != CPU else ():
             array[:] = tensor.cpu().numpy()
 
     def catch_up(self) -> None:
         """The other way: with what something else has written to its arrays."""
-        for array, tensor in self._homes if self.device.type != "cpu" else ():
+        for array, tensor in self._homes if self.device != CPU else ():
             tensor.copy_(torch.from_numpy(array))
 
     def _take_in(self, inputs: Singles | Tensor | Sparse) -> tuple[Tensor, int]:
@@ -200,7 +198,7 @@ class TrainedNetwork(Network):
         online, mean, square, updates = self._weights
         updates += 1
         rate = -interpreted(warmed)(rate, int(updates[0]))
-        if self.device.type == "cpu":
+        if self.device == CPU:
             return adam_step(online, gradient.numpy(), mean, square, rate, self.epsilon)
         self._mean.lerp_(gradient, 1 - MOMENTUM)
         self._square.lerp_(gradient.square_(), 1 - MEMORY)
@@ -216,7 +214,7 @@ class RmsPropNetwork(TrainedNetwork):
 
     def _optimise(self, gradient: Tensor, rate: float) -> None:
         self._weights.updates[0] += 1
-        if self.device.type == "cpu":
+        if self.device == CPU:
             return centred_rmsprop_step(*self._weights[:3], gradient.numpy(), rate)
         mean, square = self._mean.lerp_(gradient, 1 - DECAY), self._square
         square.mul_(DECAY).addcmul_(gradient, gradient, value=1 - DECAY)

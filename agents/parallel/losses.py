@@ -12,12 +12,17 @@ def q_loss(q: Tensor, actions: Tensor, targets: Tensor) -> Tensor:
 
 
 def actor_critic_loss(
-    preferences: Tensor, values: Tensor, actions: Tensor, returns: Tensor, bonus: float
+    preferences: Tensor,
+    values: Tensor,
+    actions: Tensor,
+    returns: Tensor,
+    bonus: float,
+    value_weight: float = VALUE_WEIGHT,
 ) -> Tensor:
-    """−(G − V) log π(a|s) − β H(π) + ¼ (G − V)²"""
+    """−(G − V) log π(a|s) − β H(π) + c (G − V)², where c is the value weight."""
     log_chances, advantages = preferences.log_softmax(1), returns - values
     gain = advantages.detach() * _taken(log_chances, actions) + bonus * entropy(log_chances)
-    return VALUE_WEIGHT * advantages.square() - gain
+    return value_weight * advantages.square() - gain
 
 
 def clipped_loss(

@@ -155,6 +155,12 @@ def _paper(where: str) -> Parallel:
     return _method("paac", f"{where} paper", rate, bonus, environments=32, n=5, gradient_clip=40)
 
 
+def _fast() -> Parallel:
+    rate, bonus = Schedule(1.5e-3, 1.5e-4, 1_500_000), Schedule(0.005, 0.001, 1_000_000)
+    method = _method("paac", "atari", rate, bonus, environments=32, n=5, gradient_clip=5)
+    return replace(method, agent="parallel.fast:FastPAAC")
+
+
 def _ppo(form: str, rate: Schedule, bonus: Schedule, **sizes: float) -> Parallel:
     usual = {"environments": 16, "n": 32, "epochs": 4, "batch": 128, "lambda": 0.9}
     return _method("ppo", form, rate, bonus, **usual | sizes, ratio_clip=0.2, gradient_clip=0.5)
@@ -178,14 +184,13 @@ def _small(form: str, steps: int, bonus: Schedule, rate: float, n: int) -> list[
     ]
 
 
-_PAAC = {"environments": 16, "n": 5, "gradient_clip": 2.5}
 _BONUS = Schedule(0.01, 0.001, 1_000_000)
 
 PARALLEL = _small("", 100_000, Schedule(0.3, 0.003, 100_000), 1e-3, 5)
 OTHER_PARALLEL_FORMS = (
     *_small("simulated", 200_000, Schedule(0.03, 0.001, 200_000), 3e-3, 20),
     *map(_paper, ("", "simulated", "atari")),
-    _method("paac", "atari", Schedule(8e-4, 1.5e-4, 1_500_000), _BONUS, **_PAAC),
+    _fast(),
     _ppo("atari", Schedule(1e-3, 2e-4, 1_000_000), _BONUS, epochs=3),
     *_value_methods("atari", Schedule(3e-4, 5e-5, 3_000_000), Schedule(1.0, 0.1, 400_000), 2_000),
     _method("a3c", "atari", Schedule(3e-4, 5e-5, 3_000_000), _BONUS, n=10, gradient_clip=40),

@@ -14,12 +14,14 @@ from ..deep.layout import Layer, Weights
 from ..deep.network import SteadyAdam, TrainedNetwork
 from .agent import ParallelAgent
 from .loop import Choices
-from .losses import actor_critic_loss
+from .losses import VALUE_WEIGHT, actor_critic_loss
 from .rmsprop import PaperRmsProp
 from .rollout import Rollout, flat, look_ahead
 
 
 class PAAC(ParallelAgent):
+    value_weight = VALUE_WEIGHT
+
     def network_of(
         self, layers: list[Layer], weights: Weights, settings: Mapping[str, Any]
     ) -> TrainedNetwork:
@@ -34,8 +36,8 @@ class PAAC(ParallelAgent):
         ahead = look_ahead(rollout, self.next_values(rollout))
         returns = self.column((rollout.rewards + rollout.discounts * ahead) / self.unit)
         preferences, values = self.outputs(flat(rollout.observations))
-        actions = self.column(rollout.actions)
-        losses = actor_critic_loss(preferences, values, actions, returns, now["entropy"])
+        actions, bonus = self.column(rollout.actions), now["entropy"]
+        losses = actor_critic_loss(preferences, values, actions, returns, bonus, self.value_weight)
         self.minimise(losses, 1 / len(ahead), now)  # summed over steps, averaged over environments
         return ahead, rollout.values
 

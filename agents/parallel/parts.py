@@ -70,7 +70,7 @@ class Team(NamedTuple):
 
     weights: Weights
     frozen: Singles
-    """The value methods' target network."""
+    """The value methods' target network or, for PAAC on a game, an average of recent weights."""
     unit: NDArray[np.float64]
     """One number: the reward that an output of 1 stands for."""
     seats: Seats

@@ -39,6 +39,12 @@ def shipped() -> list[str]:
     return sorted(path.stem for path in FOLDER.glob("*.safetensors"))
 
 
+def game_and_agent(name: str) -> tuple[str, str]:
+    """A shipped agent is named GAME-AGENT or, if it is `dqn`, only GAME."""
+    game, _, agent = name.removeprefix(PREFIX).partition("-")
+    return game, agent or "dqn"
+
+
 def pretrained(text: str) -> Saved:
     """At its last stage, with a new optimiser."""
     if (name := text.removeprefix(PREFIX).lower()) not in shipped():

@@ -90,7 +90,7 @@ def game_of(run: LiveAtariRun) -> tuple[Game, dict[str, np.ndarray]]:
         games=len(run.seats.records) if run.seats else run.setup.values["games"],
         wiring=WIRINGS.get(run.game.id, ""),
         mistakes=[_mistake(run, each) for each in run.surprises],
-        differences=DIFFERENCES if run.design.averages else (),
+        differences=DIFFERENCES if run.design.averages and not run.design.samples else (),
     )
     return game, arrays
 
