@@ -1,10 +1,11 @@
 """A network in torch, whose weights are views of one flat array."""
 
 import math
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from typing import Any, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 import numpy as np
 import torch
@@ -12,15 +13,20 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import conv2d, layer_norm
 
+from ...worlds.errors import InputError
 from ..adam import MEMORY, MOMENTUM, adam_step, warmed
 from ..compiled import interpreted
 from ..rmsprop import DECAY, FLOOR, centred_rmsprop_step
+from .allocator import keep_freed_memory
 from .layout import Layer, Singles, Weights
 
 Outputs = TypeVar("Outputs", Tensor, NDArray)
+Filters = tuple[Tensor, Tensor, int]
+"""A convolution's weight, bias and stride."""
 
 LARGE = 500_000
 """Weights. With fewer, handing a step to a GPU or to more threads takes longer than the step."""
+CPU = torch.device("cpu")
 FEW_PRODUCTS = 2**18
 STEEPEST = 1e6
 """Not far past this, Adam's squares would overflow."""
@@ -29,6 +35,7 @@ STEEPEST = 1e6
 @contextmanager
 def small_steps(weights: int = 0) -> Iterator[None]:
     """One thread is the quickest for a small network, and gives the same sums every time."""
+    keep_freed_memory()
     threads = torch.get_num_threads()
     torch.set_num_threads(threads if weights >= LARGE else 1)
     torch.set_flush_denormal(True)  # Adam's memory of an unused weight fades into slow numbers
@@ -40,8 +47,15 @@ def small_steps(weights: int = 0) -> Iterator[None]:
 
 
 def device_for(weights: int) -> torch.device:
+    """A large network goes to a GPU if there is one. `BELLMAP_DEVICE` decides for any size."""
+    asked = os.environ.get("BELLMAP_DEVICE", "")
+    if asked == "cpu" or (not asked and weights < LARGE):
+        return CPU
     found = torch.accelerator.current_accelerator(check_available=True)
-    return found if found and weights >= LARGE else torch.device("cpu")
+    if asked and not (found and found.type == asked):
+        usable = f"cpu or {found.type}" if found else "only cpu"
+        raise InputError(f"BELLMAP_DEVICE is {asked!r}, but torch can use {usable} here")
+    return found or CPU
 
 
 def duel(outputs: Outputs) -> Outputs:
@@ -51,11 +65,13 @@ def duel(outputs: Outputs) -> Outputs:
 
 def _flattened(maps: Tensor, located: bool) -> Tensor:
     by_place = maps.permute(0, 2, 3, 1).flatten(1, 2)
-    return (_with_moments(*maps.shape[2:]) @ by_place if located else by_place).flatten(1)
+    if located:
+        by_place = _with_moments(*maps.shape[2:], maps.device) @ by_place
+    return by_place.flatten(1)
 
 
 @cache
-def _with_moments(height: int, width: int) -> Tensor:
+def _with_moments(height: int, width: int, device: torch.device) -> Tensor:
     """Keeps a feature's map, and adds its sums: plain, and weighted by row and by column.
 
     A thing's position is then a number, so what is learned of one place carries to the next.
@@ -63,13 +79,16 @@ def _with_moments(height: int, width: int) -> Tensor:
     with torch.inference_mode(False):
         down, across = torch.linspace(-3, 3, height), torch.linspace(-3, 3, width)
         places = torch.cartesian_prod(down, across).T
-        return torch.vstack([torch.eye(height * width), torch.ones(height * width), places])
+        rows = torch.eye(height * width), torch.ones(height * width), places
+        return torch.vstack(rows).to(device)
 
 
 class Sparse(Protocol):
-    """Pictures that work out their own convolution, with the channels last."""
+    """Pictures that can work out their own convolutions, on the CPU. The channels come last."""
 
-    def convolve(self, weight: Tensor, bias: Tensor, stride: int) -> Tensor: ...
+    def whole(self) -> Singles: ...
+
+    def convolved(self, layers: Sequence[Filters]) -> Tensor: ...
 
 
 class Network:
@@ -77,13 +96,11 @@ class Network:
     """False for one whose weights are shared with other processes, and so must stay put."""
 
     def __init__(self, layers: list[Layer], weights: Singles) -> None:
-        self.device, self._layers = device_for(len(weights) * self.anywhere), layers
+        self.device, self._layers = device_for(len(weights)) if self.anywhere else CPU, layers
         self._homes: list[tuple[Singles, Tensor]] = []
         self.flat = self._adopt(weights)
         self._views = self._split(self.flat)
-        plain = self.device.type == "cpu" and not any(
-            layer.stride or layer.normalised for layer in layers
-        )
+        plain = self.device == CPU and not any(layer.stride or layer.normalised for layer in layers)
         self._arrays = [view.numpy() for view in self._views] if plain else []
         largest = max(math.prod(layer.shape) for layer in layers)
         self._most_by_hand = FEW_PRODUCTS // largest if plain else -1
@@ -96,12 +113,9 @@ class Network:
 
     def hidden(self, inputs: Singles | Tensor | Sparse) -> Tensor:
         """What the last layer sees: the features that the network has made for itself."""
-        x: Any = self.tensor(inputs) if isinstance(inputs, np.ndarray) else inputs
-        for n, (_, stride, normalised, _, locates) in enumerate(self._layers[:-1]):
+        x, done = self._take_in(inputs)
+        for n, (_, stride, normalised, _, locates) in enumerate(self._layers[done:-1], done):
             weight, bias = self._views[2 * n : 2 * n + 2]
-            if not isinstance(x, Tensor):
-                x = x.convolve(weight, bias, stride).relu_().permute(0, 3, 1, 2)
-                continue
             if stride:  # channels lie last in memory, which makes small convolutions far quicker
                 x = conv2d(x, weight.permute(0, 3, 1, 2), bias, stride)
             else:
@@ -124,13 +138,25 @@ class Network:
 
     def write_back(self) -> None:
         """On the CPU the arrays and the tensors are one memory, and there is nothing to do."""
-        for array, tensor in self._homes if self.device.type != "cpu" else ():
+        for array, tensor in self._homes if self.device != CPU else ():
             array[:] = tensor.cpu().numpy()
 
     def catch_up(self) -> None:
         """The other way: with what something else has written to its arrays."""
-        for array, tensor in self._homes if self.device.type != "cpu" else ():
+        for array, tensor in self._homes if self.device != CPU else ():
             tensor.copy_(torch.from_numpy(array))
+
+    def _take_in(self, inputs: Singles | Tensor | Sparse) -> tuple[Tensor, int]:
+        """As a tensor, and how many layers it has been through on the way."""
+        if isinstance(inputs, Tensor):
+            return inputs, 0
+        if isinstance(inputs, np.ndarray):
+            return self.tensor(inputs), 0
+        if self.device != CPU:
+            return self.tensor(inputs.whole()).permute(0, 3, 1, 2), 0
+        strides = [layer.stride for layer in self._layers if layer.stride]
+        layers = list(zip(self._views[::2], self._views[1::2], strides, strict=False))
+        return inputs.convolved(layers).permute(0, 3, 1, 2), len(layers)
 
     def _adopt(self, array: Singles) -> Tensor:
         self._homes.append((array, self.tensor(array)))
@@ -172,7 +198,7 @@ class TrainedNetwork(Network):
         online, mean, square, updates = self._weights
         updates += 1
         rate = -interpreted(warmed)(rate, int(updates[0]))
-        if self.device.type == "cpu":
+        if self.device == CPU:
             return adam_step(online, gradient.numpy(), mean, square, rate, self.epsilon)
         self._mean.lerp_(gradient, 1 - MOMENTUM)
         self._square.lerp_(gradient.square_(), 1 - MEMORY)
@@ -188,7 +214,7 @@ class RmsPropNetwork(TrainedNetwork):
 
     def _optimise(self, gradient: Tensor, rate: float) -> None:
         self._weights.updates[0] += 1
-        if self.device.type == "cpu":
+        if self.device == CPU:
             return centred_rmsprop_step(*self._weights[:3], gradient.numpy(), rate)
         mean, square = self._mean.lerp_(gradient, 1 - DECAY), self._square
         square.mul_(DECAY).addcmul_(gradient, gradient, value=1 - DECAY)
