@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..agents.registry import find_method
 from ..worlds.errors import InputError, shown, unknown
 from ..worlds.formats.importing import import_world
 from ..worlds.formats.reading import Reading
@@ -19,6 +18,7 @@ from ..worlds.simulated import Simulated
 from ..worlds.world import World
 from . import training
 from .edits import SetValue
+from .own.method import named_agent
 from .results import LoadedWorld, Solution, Trained
 from .run import Made
 from .setup import Setup
@@ -74,7 +74,7 @@ def solve(
 def train(
     world: Source,
     /,
-    agent: str = "q-learning",
+    agent: str | Path = "q-learning",
     *,
     steps: float | None = None,
     episodes: float | None = None,
@@ -86,12 +86,13 @@ def train(
 ) -> Trained:
     """Run an agent until `steps`, `episodes` or `seconds` is reached, as `bellmap train` does.
 
+    `agent` is a name, or the path of a `.py` file with your own.
     With no limit, a learner takes 100,000 steps and a planner goes on until it settles.
     `at={500: {"epsilon": 0}}` changes a setting mid-run. Write λ as `lambda_`.
     """
     definition = _read(world).world
     seeded = _own_seed(definition) if seed is None else [SetValue("seed", seed)]
-    setup = Setup.of(definition, find_method(agent), [*_changes(settings), *seeded])
+    setup = Setup.of(definition, named_agent(agent), [*_changes(settings), *seeded])
     edits = [
         Made(_amount("a step in at", step), change)
         for step, changes in _mapping("at", at or {}).items()
@@ -107,7 +108,7 @@ def train(
 def compare(
     world: Source,
     /,
-    agents: str | Iterable[str],
+    agents: str | Path | Iterable[str | Path],
     *,
     seeds: int,
     episodes: float | None = None,
@@ -127,7 +128,7 @@ def compare(
         raise InputError("give either episodes or steps")
     if metric not in METRICS:
         raise unknown("metric", str(metric), METRICS)
-    methods = [find_method(name) for name in ([agents] if isinstance(agents, str) else agents)]
+    methods = [*map(named_agent, [agents] if isinstance(agents, str | Path) else agents)]
     if not methods:
         raise InputError("give at least one agent")
     unit, length = ("episodes", episodes) if steps is None else ("steps", steps)

@@ -47,6 +47,8 @@ class Run(ABC):
     """Whether its steps are so slow that a few hundred take a noticeable time."""
     waits = False
     """Whether its steps are taken elsewhere."""
+    stranded = ""
+    """Why it can go neither forward nor back, if it cannot."""
 
     def __init__(self, setup: Setup) -> None:
         self.first_setup = self.setup = setup

@@ -27,6 +27,7 @@ from ..worlds.simulated import BINS, Simulated
 from ..worlds.table import Floats
 from ..worlds.world import World
 from .edits import Edit, Paint, Replace, SetValue
+from .own.method import Own
 
 _PLAIN = METHODS["q-learning"]
 _optimal_policies = WeakKeyDictionary[World, Floats]()
@@ -139,7 +140,7 @@ class Setup:
             raise
 
     def with_method(self, method: Method) -> Self:
-        method, suggested = form_of(method.name, self.world, self.own), self.world.suggested
+        method, suggested = form_of(method, self.world, self.own), self.world.suggested
         if why := unfit(method, self.world):
             raise InputError(why)
         defaults = {
@@ -219,19 +220,21 @@ class Setup:
         return {**self.painted, self.world.state_name(state): tuple(actions)}
 
 
-def form_of(name: str, world: World, own: Mapping[str, Any]) -> Method:
-    """The method of this name, in the form that it takes on this world under these settings."""
+def form_of(method: Method, world: World, own: Mapping[str, Any]) -> Method:
+    """The method in the form that it takes on this world under these settings."""
+    if isinstance(method, Own):
+        return method
     where = "atari" if isinstance(world, Atari) else "simulated" * isinstance(world, Simulated)
-    preset = find_method(name, form := f"{where} {own.get(PRESET.name)}")
-    return preset if preset.form == form else find_method(name, where)
+    preset = find_method(method.name, form := f"{where} {own.get(PRESET.name)}")
+    return preset if preset.form == form else find_method(method.name, where)
 
 
 def unfit(method: Method, world: World) -> str:
     """Why this method cannot run on this world, if it cannot."""
     if isinstance(world, Atari):
-        able = form_of(method.name, world, {}).form
+        able = form_of(method, world, {}).form
         return "" if able else f"{method.name} cannot play Atari; choose {_in_form('atari')}"
-    if not isinstance(world, Simulated) or isinstance(form_of(method.name, world, {}), Neural):
+    if not isinstance(world, Simulated) or isinstance(form_of(method, world, {}), Neural):
         return ""
     if isinstance(method, Planner) or method.seeks == "policy":
         return f"{world.name} is a simulation with no table of outcomes, which {method.name} needs"

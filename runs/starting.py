@@ -25,6 +25,8 @@ from .deep.network_run import NetworkRun
 from .deep.remote_run import RemoteParallelRun, RemoteRun
 from .deep.worker import WORKER, warm_up
 from .learner_run import LearnerRun
+from .own.method import Own
+from .own.own_run import OwnRun
 from .parallel.parallel_run import ParallelRun
 from .planner_run import PlannerRun
 from .run import Run
@@ -43,6 +45,8 @@ def start_run(setup: Setup) -> Run:
 def blank_run(setup: Setup) -> Run:
     if isinstance(setup.method, Planner):
         return PlannerRun(setup)
+    if isinstance(setup.method, Own):
+        return OwnRun(setup)
     if isinstance(setup.world, Atari):
         return LiveAtariRun(setup) if WORKER.wanted else AtariRun(setup)
     if isinstance(setup.method, Parallel):
@@ -109,7 +113,8 @@ def _compile_for_the_page(method: Method) -> None:
 
 
 def _trial(method: Method) -> Run:
-    return start_run(Setup.of(catalog_world("two-by-two"), method))
+    setup = Setup.of(catalog_world("two-by-two"), method)
+    return LearnerRun(setup) if isinstance(method, Own) else start_run(setup)
 
 
 if __name__ == "__main__":

@@ -5,12 +5,14 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NoReturn
 
+from ..runs.checking import RULES
 from ..runs.edits import SetValue
 from ..runs.studies.metrics import METRICS
 from ..worlds.errors import InputError, shown
 from ..worlds.settings import Setting
 
 WORLD_HELP = "a name from `bellmap worlds`, a world file, gym:ID or atari:GAME"
+AGENT_HELP = "a name from `bellmap agents`, or your own FILE.py"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -72,8 +74,13 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
     _add_number(evaluate, "episodes", 1e15, "play this many (by default 100)").default = 100
     _add_number(evaluate, "seed", 1e15 - 1, "fixes every random choice (by default 0)").default = 0
 
+    check = commands.add_parser("check", help="test your own agent's updates and its exploration")
+    check.add_argument("file", type=Path, metavar="FILE.py", help="a file with one agent class")
+    check.add_argument("--like", required=True, choices=RULES, help="the method that it should be")
+
     for command in serve, train:
-        command.add_argument("--agent", metavar="A", help="a name from `bellmap agents`")
+        command.add_argument("--agent", metavar="A", help=AGENT_HELP)
+    replay.add_argument("--agent", metavar="FILE.py", help="the file, if your own agent made it")
     for command in serve, solve, train, compare:
         command.add_argument(
             "--set",
@@ -83,7 +90,7 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
             metavar="K=V",
             help="a setting, such as gamma=0.99 or reward.0,3=5",
         )
-    for command in worlds, agents, solve, train, replay, compare, evaluate:
+    for command in worlds, agents, solve, train, replay, compare, evaluate, check:
         command.add_argument("--json", action="store_true", help="print one JSON document")
 
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
@@ -95,7 +102,7 @@ def _add_compare(commands: argparse._SubParsersAction) -> argparse.ArgumentParse
     compare = commands.add_parser("compare", help="average agents or settings over many seeds")
     compare.add_argument("world", metavar="WORLD", help=WORLD_HELP)
     compare.add_argument(
-        "--agent", action="append", required=True, metavar="A", help="give it once for each agent"
+        "--agent", action="append", required=True, metavar="A", help=f"{AGENT_HELP}; repeat it"
     )
     compare.add_argument(
         "--vary",

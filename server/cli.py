@@ -4,12 +4,15 @@ import json
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..runs.edits import SetValue
+from ..runs.own.source import is_agent_file
 from ..worlds.catalog import CATALOG, catalog_world
 from ..worlds.errors import InputError
 from ..worlds.formats.reading import Reading
@@ -20,13 +23,16 @@ from .arguments import parse_arguments
 if TYPE_CHECKING:
     from ..runs.curves import Curves
     from ..runs.run import Run
+    from ..runs.saving.links import Link
+    from ..runs.saving.run_file import Saved
     from ..runs.setup import Setup
 
 
 def main(words: list[str] | None = None) -> None:
     try:
         arguments = parse_arguments(sys.argv[1:] if words is None else words)
-        COMMANDS[arguments.command](arguments)
+        with _own_worker(arguments):
+            COMMANDS[arguments.command](arguments)
         sys.stdout.flush()
     except InputError as error:
         print("bellmap:", *str(error).splitlines(), file=sys.stderr)
@@ -37,16 +43,34 @@ def main(words: list[str] | None = None) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
+@contextmanager
+def _own_worker(arguments: Namespace) -> Iterator[None]:
+    """An own agent's process starts beside this one's imports, and ends with the command."""
+    runs_one = is_agent_file(getattr(arguments, "agent", "")) and arguments.command != "compare"
+    if not (runs_one or arguments.command == "check"):
+        yield
+        return
+
+    from ..runs.own.worker import SHARED
+
+    try:
+        if runs_one:
+            SHARED.warm_up()
+        yield
+    finally:
+        SHARED.stop()
+
+
 def serve(arguments: Namespace) -> None:
-    from ..runs.saving.disk import is_run, load_run
+    from ..runs.saving.disk import is_run
     from ..runs.setup import Setup
     from ..runs.starting import blank_run
     from .serving import serve
 
     stored = is_run(arguments.world)
-    if stored and (arguments.set or arguments.agent):
+    if stored and arguments.set:
         raise InputError("a run has its own agent and settings; change them in the page")
-    start, notes = (load_run(arguments.world), []) if stored else _setup(arguments)
+    start, notes = (_load(arguments.world, arguments.agent), []) if stored else _setup(arguments)
     # Refuse now what no tab could open.
     blank_run(start if isinstance(start, Setup) else start.setup)
     printing.print_notes(notes)
@@ -126,7 +150,7 @@ def train(arguments: Namespace) -> None:
 def replay(arguments: Namespace) -> None:
     from ..runs.reports import run_report
 
-    run, seconds = _replayed(arguments.run, arguments.to)
+    run, seconds = _replayed(arguments.run, arguments.to, arguments.agent)
     _report(arguments, run_report(run, seconds), partial(printing.print_run, run.world))
 
 
@@ -140,30 +164,50 @@ def evaluate(arguments: Namespace) -> None:
     _report(arguments, report, printing.print_evaluation)
 
 
+def check(arguments: Namespace) -> None:
+    from ..runs.checking.check import check_agent
+
+    with printing.progress_bar("Checking"):
+        problems = check_agent(arguments.file, arguments.like)
+    report = {"ok": not problems, "problems": problems}
+    _report(arguments, report, partial(printing.print_check, arguments.file.name, arguments.like))
+    if problems:
+        sys.exit(1)
+
+
+def _load(stored: str, agent: str | None) -> "Saved | Link":
+    """A run of a user's own agent can go on only if that agent's file is given too."""
+    from ..runs.own.method import give
+    from ..runs.saving.disk import load_run
+
+    given = give(Path(agent)) if agent and is_agent_file(agent) else None
+    run = load_run(stored)
+    if agent and not (given and given.name == run.setup.method.name):
+        raise InputError(f"a run has its own agent, and this one's is {run.setup.method.name}")
+    return run
+
+
 def _run_to_train(arguments: Namespace) -> "tuple[Run, Curves, list[str]]":
     """A new one or, at its end and with the settings given, a stored one."""
     from ..runs.curves import Curves
-    from ..runs.saving.disk import is_run, load_run
+    from ..runs.saving.disk import is_run
     from ..runs.saving.replaying import timeline_at_end
     from ..runs.starting import start_run
 
     if not is_run(arguments.world):
         setup, notes = _setup(arguments)
         return start_run(setup), Curves(), notes
-    if arguments.agent:
-        raise InputError("a run has its own agent")
-    timeline = timeline_at_end(load_run(arguments.world))
+    timeline = timeline_at_end(_load(arguments.world, arguments.agent))
     for change in arguments.set:
         timeline.apply(change)
     return timeline.run, timeline.curves, []
 
 
-def _replayed(stored: str, to: int | None) -> "tuple[Run, float]":
-    from ..runs.saving.disk import load_run
+def _replayed(stored: str, to: int | None, agent: str | None = None) -> "tuple[Run, float]":
     from ..runs.saving.replaying import replay
 
     with printing.progress_bar("Replaying") as progress:
-        run, seconds, warning = replay(load_run(stored), to, progress)
+        run, seconds, warning = replay(_load(stored, agent), to, progress)
     if warning:
         print("bellmap:", warning, file=sys.stderr)
     return run, seconds
@@ -199,10 +243,10 @@ def _read(arguments: Namespace) -> Reading:
 def _setup(arguments: Namespace) -> "tuple[Setup, list[str]]":
     world, notes = _read(arguments)
 
-    from ..agents.registry import find_method
+    from ..runs.own.method import named_agent
     from ..runs.setup import Setup, fitting
 
-    method = find_method(arguments.agent or "q-learning")
+    method = named_agent(arguments.agent or "q-learning")
     if not arguments.agent and fitting(method, world) is not method:
         method = fitting(method, world)
         notes = [*notes, f"A table cannot hold this world, so the agent is {method.name}."]
@@ -218,5 +262,5 @@ def _report(arguments: Namespace, report: object, readably: Callable[[Any], None
 
 COMMANDS = {
     command.__name__: command
-    for command in (serve, worlds, agents, solve, train, replay, compare, evaluate)
+    for command in (serve, worlds, agents, solve, train, replay, compare, evaluate, check)
 }

@@ -5,7 +5,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from ..agents.registry import find_method
+from ..runs.own.method import named_agent
 from ..runs.saving.disk import check_destination, write_whole
 from ..runs.studies.metrics import METRICS
 from ..runs.studies.results import Results
@@ -25,7 +25,7 @@ STYLES = ("theme.css", "study/figures.css")
 def compare_agents(reading: Reading, arguments: Namespace) -> dict[str, Any]:
     world, notes = reading
     sweeps = [Sweep.listed(each.name, each.value) for each in arguments.vary]
-    variants = variants_of_agents(world, map(find_method, arguments.agent), arguments.set, sweeps)
+    variants = variants_of_agents(world, map(named_agent, arguments.agent), arguments.set, sweeps)
     unit = "episodes" if arguments.steps is None else "steps"
     measure = Measure(METRICS[arguments.metric], unit, getattr(arguments, unit))
     results = Results(Study(variants, measure, arguments.seeds))

@@ -93,6 +93,11 @@ def print_evaluation(report: dict[str, Any]) -> None:
     _console().print(f"Mean return over {episodes}: {_number(report['mean'])}, {spread}")
 
 
+def print_check(name: str, like: str, report: dict[str, Any]) -> None:
+    verdict = "updates and explores like" if report["ok"] else "is not yet"
+    _console().print(f"{name} {verdict} {like}.", *report["problems"], sep="\n\n")
+
+
 def print_study(report: dict[str, Any]) -> None:
     by_median = "median" in report["variants"][0]
     overall = not by_median and report["metric"] != "total-reward"  # their score is their end

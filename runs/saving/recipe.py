@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 from pydantic import Field, TypeAdapter
 
 from ...agents.method import Method
+from ...agents.registry import find_method
 from ...worlds.errors import InputError, shown
 from ...worlds.formats.toml_world import read_toml
 from ...worlds.formats.writing import world_toml
@@ -16,6 +17,7 @@ from ...worlds.grid import Brush
 from ...worlds.settings import SEED
 from ...worlds.world import World
 from ..edits import Move, Paint, Place, Replace, SetValue
+from ..own.method import Own, stored_agent
 from ..run import Made
 from ..setup import Setup, all_settings, form_of
 from .strict import Count, Strict, corrupt_if_refused, require
@@ -96,17 +98,18 @@ class RecipeJson(Strict):
 
 
 def setup_to_json(setup: Setup) -> Json:
+    method = setup.method
     return {
         "world": _text_of(setup.world),
-        "agent": setup.method.name,
-        "settings": _checked(dict(setup.own), setup.method),
+        "agent": method.stored_name if isinstance(method, Own) else method.name,
+        "settings": _checked(dict(setup.own), method),
         "painted": {name: list(actions) for name, actions in sorted(setup.painted.items())},
     }
 
 
 def setup_of(data: SetupJson, worlds: Sequence[str]) -> Setup:
     world = _world(data.world, worlds)
-    method = form_of(data.agent, world, data.settings)
+    method = form_of(stored_agent(data.agent) or find_method(data.agent), world, data.settings)
     for name in data.painted:
         world.find_state(name)
     painted = {name: tuple(dict.fromkeys(actions)) for name, actions in data.painted.items()}

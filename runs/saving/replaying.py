@@ -39,8 +39,11 @@ def replay(
 ) -> Replayed:
     """By default, to the step that was on show when it was stored."""
     timeline = _timeline(stored)
-    goal, length = stored.cursor if to is None else to, timeline.length
+    at_hand = timeline.run.stranded and isinstance(stored, Saved)  # only its head can be had
+    cursor = timeline.run.steps if at_hand else stored.cursor
+    goal, length = cursor if to is None else to, timeline.length
     require(goal <= length, f"this run has {length:,} steps, so it has no step {goal:,}")
+    require(not timeline.run.stranded or goal == timeline.run.steps, timeline.run.stranded)
     timeline.seek(goal)
     method, retrained = stored.setup.method, timeline.run.steps < goal
     compile_method(method)

@@ -18,6 +18,7 @@ from ...worlds.simulated import STEP_LIMIT
 from ..atari.atari_run import AtariRun
 from ..deep.network_run import NetworkRun
 from ..learner_run import LearnerRun
+from ..own.own_run import OwnRun
 from ..parallel.parallel_run import ParallelRun
 from ..planner_run import PlannerRun
 from ..run import Run
@@ -56,6 +57,10 @@ def check_state(run: Run) -> None:
             require(len(actions) == run.now["episode_steps"], "its episode has the wrong length")
         if isinstance(run, NetworkRun):
             _check_network(run)
+        if isinstance(run, OwnRun):
+            _check_indices("a change", run.changes, run)
+            actions = np.append(run.changes["action"], run.latest["action"])
+            _within("a change's action", actions, len(run.world.action_names))
         if isinstance(run, AtariRun):
             _check_game_network(run)
         if isinstance(run, ParallelRun | AtariRun):

@@ -13,6 +13,7 @@ from ...worlds.grid import Brush, Grid
 from ...worlds.settings import Setting
 from ..curves import Check, Curves, Mark
 from ..learner_run import LearnerRun
+from ..own.own_run import OwnRun
 from ..setup import Setup
 from ..snapshots import Snapshot, take_snapshot
 from ..starting import blank_run
@@ -40,6 +41,15 @@ class _LearnerFacts(Strict):
 class _SimulatorFacts(_LearnerFacts):
     episode_seed: Count
     actions: list[Count]
+
+
+class _OwnFacts(_LearnerFacts):
+    cuts: list[Count]
+    behind: bool
+
+
+class _OwnSimulatorFacts(_OwnFacts, _SimulatorFacts):
+    pass
 
 
 class _PlannerFacts(Strict):
@@ -107,9 +117,9 @@ def unpack_head(data: HeadJson, content: memoryview, worlds: list[str], first: S
     require(same, "its state belongs to another run")
 
     if isinstance(run, LearnerRun):
-        facts = (
-            _SimulatorFacts if getattr(run, "simulator", None) else _LearnerFacts
-        ).model_validate(data.facts)
+        own = isinstance(run, OwnRun)
+        kinds = (_OwnFacts, _OwnSimulatorFacts) if own else (_LearnerFacts, _SimulatorFacts)
+        facts = kinds[bool(getattr(run, "simulator", None))].model_validate(data.facts)
         changes = first.world.changes if isinstance(first.world, Grid) else ()
         require(facts.changes_due <= len(changes), "it awaits a change that its world lacks")
         world.check_states([*facts.overruled, *dict(facts.changed)])
@@ -133,6 +143,7 @@ def _essential(arrays: Arrays) -> Arrays:
     """Without what follows from the rest, which would push a large map's file over the limit."""
     arrays = dict(arrays)
     arrays.pop("memory.place", None)
+    arrays.pop("checkpoint", None)  # a pickle of a user's agent, which no file may hold
     if "memory.both" in arrays:
         del arrays["values"]
     if "memory.seen" in arrays:

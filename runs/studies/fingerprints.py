@@ -13,6 +13,7 @@ import numpy as np
 from ...worlds.atari import Atari
 from ...worlds.simulated import Simulated
 from ...worlds.world import World
+from ..own.method import Own
 from ..setup import Setup
 from .study import Measure
 
@@ -29,8 +30,9 @@ def fingerprint(*values: object) -> str:
 def variant_fingerprint(setup: Setup, measure: Measure) -> str:
     """Without its first seed: a job names its own seeds."""
     world, method, settings = setup.world.seeded(0), setup.method, {**setup.own, "seed": 0}
-    code = SOURCE, [version(name) for name in LIBRARIES], _simulator_code(world)
-    agent = method.name, method.form, sorted(settings.items()), setup.painted
+    code = SOURCE, [*map(version, LIBRARIES)], _simulator_code(world)
+    name = method.stored_name if isinstance(method, Own) else method.name
+    agent = name, method.form, sorted(settings.items()), setup.painted
     return fingerprint(code, world, agent, measure)
 
 

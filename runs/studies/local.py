@@ -5,10 +5,11 @@ from concurrent.futures import BrokenExecutor, CancelledError, Future, ThreadPoo
 
 from ...worlds.cores import CORES
 from ..deep.processes import Processes, without_main
+from ..own.worker import AgentWorker, take_private_worker
 from ..starting import compile_method
 from .answers import Checkpoint
 from .jobs import Finished, Pool, do_job
-from .study import Block, Study
+from .study import Block, Study, needs_process
 
 QUEUED_A_THREAD = 3
 """A short job is over before the next could be dealt."""
@@ -16,19 +17,23 @@ QUEUED_A_THREAD = 3
 
 def local_pool(study: Study, checkpoint: Checkpoint, cores: int | None = None) -> Pool:
     cores = cores or CORES
-    if study.costly:
-        return _Processes(cores, study.seeds * len(study.variants))
-    for method in dict.fromkeys(variant.setup.method for variant in study.variants):
+    setups = [variant.setup for variant in study.variants]
+    for method in dict.fromkeys(setup.method for setup in setups if not needs_process(setup)):
         checkpoint()
         compile_method(method)
+    if any(map(needs_process, setups)):
+        return _Processes(cores, study.seeds * len(setups), _Threads(cores, checkpoint))
     return _Threads(cores, checkpoint)
 
 
 class _Threads:
     def __init__(self, cores: int, checkpoint: Checkpoint) -> None:
         self.room, self.widest = QUEUED_A_THREAD * cores, 1
-        self._threads, self._closed = ThreadPoolExecutor(cores, "study"), threading.Event()
-        self._checkpoint = checkpoint
+        self._workers: list[AgentWorker] = []
+        self._threads = ThreadPoolExecutor(
+            cores, "study", lambda: self._workers.append(take_private_worker())
+        )
+        self._closed, self._checkpoint = threading.Event(), checkpoint
 
     def submit(self, block: Block, cores: int) -> Future[Finished]:
         return self._threads.submit(do_job, block, self.check)
@@ -40,15 +45,23 @@ class _Threads:
 
     def close(self) -> None:
         self._closed.set()
+        self._stop_workers()  # or a thread could be kept waiting for an endless loop
         self._threads.shutdown(cancel_futures=True)
+        self._stop_workers()
+
+    def _stop_workers(self) -> None:
+        for worker in self._workers:
+            worker.stop()
 
 
 class _Processes:
-    def __init__(self, cores: int, jobs: int) -> None:
+    def __init__(self, cores: int, jobs: int, threads: _Threads) -> None:
         self.room = self.widest = cores
-        self._processes = Processes(min(cores, jobs))
+        self._processes, self._threads = Processes(min(cores, jobs)), threads
 
     def submit(self, block: Block, cores: int) -> Future[Finished]:
+        if not needs_process(block.variant.setup):
+            return self._threads.submit(block, cores)
         with without_main():  # this is when a process starts
             return self._processes.submit(do_job, block)
 
@@ -58,3 +71,4 @@ class _Processes:
 
     def close(self) -> None:
         self._processes.kill()
+        self._threads.close()

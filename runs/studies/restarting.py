@@ -21,6 +21,7 @@ class Starter:
         self._wipes = [
             (arrays[name][: len(part)].view(np.uint8), part.view(np.uint8))
             for name, part in blank.items()
+            if name in arrays
         ]
 
     def start(self, seed: int) -> Run:

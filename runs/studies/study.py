@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 
 from ...agents.method import Neural, Parallel, Planner
 from ...worlds.errors import InputError
+from ..own.method import Own
+from ..setup import Setup
 from .metrics import Metric
 from .variants import Variant
 
@@ -43,6 +45,13 @@ class Measure:
             most = min(most, BRIEF_CHECKPOINTS if self.metric.checkpoints else BRIEF_POINTS)
         gap = -(-self.length // most)
         return np.append(np.arange(gap, self.length, gap), self.length)
+
+
+def needs_process(setup: Setup) -> bool:
+    """Whether its jobs hold the GIL, or start workers. An own agent's only wait for theirs."""
+    if isinstance(setup.method, Own):
+        return False
+    return setup.simulated or isinstance(setup.method, Neural) or "workers" in setup.values
 
 
 class Block(NamedTuple):
@@ -98,12 +107,9 @@ class Study:
 
     @property
     def costly(self) -> bool:
-        """Whether its jobs need processes: they take their steps in Python, or start workers."""
+        """Whether some of its jobs take their steps in Python."""
         setups = (variant.setup for variant in self.variants)
-        return any(
-            setup.simulated or isinstance(setup.method, Neural) or "workers" in setup.values
-            for setup in setups
-        )
+        return any(needs_process(setup) or isinstance(setup.method, Own) for setup in setups)
 
     def blocks(self) -> Iterator[tuple[int, Block]]:
         """Each with its variant's index. The variants take turns, so their curves come together."""

@@ -11,6 +11,7 @@ from ...worlds.formats.writing import world_toml
 from ...worlds.world import World
 from ..edits import SetValue
 from ..lane import Lane
+from ..own.method import Own
 from ..setup import Setup
 from ..views.past import label_of
 
@@ -48,7 +49,10 @@ def variants_of_agents(
     for setup, choices in zip(plain, _choices(plain, sweeps), strict=True):
         own = [change for change in changes if _has(setup, change.name)]
         for varied in choices:
-            words = [setup.method.name, *(f"{name}={_text(v)}" for name, v in varied.items())]
+            words = [
+                _name_of(setup.method, plain),
+                *(f"{name}={_text(v)}" for name, v in varied.items()),
+            ]
             series = words[:-1] if sweeps and sweeps[-1].name in varied else words
             edits = [*own, *(SetValue(*each) for each in varied.items())]
             made = Setup.of(world, setup.method, edits)
@@ -86,6 +90,13 @@ def swept(runs: list[Variant], sweep: Sweep) -> list[Variant]:
             setup = run.setup.edited(SetValue(sweep.name, value))
             variants.append(Variant(f"{series}, {name} {_text(value)}", setup, series, varied))
     return variants
+
+
+def _name_of(method: Method, setups: list[Setup]) -> str:
+    """Two files of one name are told apart by their folders."""
+    shared = any(each.method.name == method.name and each.method != method for each in setups)
+    file = method.file if isinstance(method, Own) else None
+    return f"{file.path.parent.name}/{method.name}" if shared and file else method.name
 
 
 def _choices(setups: list[Setup], sweeps: Sequence[Sweep]) -> list[list[dict[str, float | str]]]:

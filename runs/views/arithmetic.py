@@ -9,8 +9,10 @@ from ...agents.tabular.returns import Episode
 from ...agents.tabular.tables import NONE
 from ...worlds.grid import Grid
 from ..learner_run import LearnerRun
+from ..own.own_run import OwnRun
 from .inside.panel import own_working
 from .memories import aside_of, steps_waiting
+from .own import changes_of
 from .working import Entry, LastMove, Update, Working, entry_of, number
 
 COMPASS = ["north", "east", "south", "west", "north-east", "south-east", "south-west", "north-west"]
@@ -25,7 +27,7 @@ def learner_working(run: LearnerRun, withheld: bool) -> Working:
         return Working(f"Press Step or Play, or {hint}.")
     move, record = _last_move(run), run.history.moves[(run.steps - 1) % MOVES_KEPT]
     pair, tags = int(record["pair"]), _tags(run, move, bool(record["explored"]))
-    if own := own_working(run, withheld):
+    if own := changes_of(run, withheld) if isinstance(run, OwnRun) else own_working(run, withheld):
         return Working(_story(run, move, pair), tags, *own, move)
     notes = run.latest_updates()
     if isinstance(run.agent.memory, Model) and withheld:

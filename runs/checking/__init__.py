@@ -1,0 +1,3 @@
+"""`bellmap check`: holds a user's agent against a textbook method, by what it does alone."""
+
+RULES = "q-learning", "sarsa", "expected-sarsa"
