@@ -47,6 +47,8 @@ class Run(ABC):
     """Whether its steps are so slow that a few hundred take a noticeable time."""
     waits = False
     """Whether its steps are taken elsewhere."""
+    behind = False
+    """Whether its table has yet to show the effect of an edit."""
     stranded = ""
     """Why it can go neither forward nor back, if it cannot."""
 

@@ -69,15 +69,20 @@ class Follower:
         FILES.look()
         self._take_up_new_versions()
         shown, wait = [], SECONDS_BETWEEN_LOOKS
-        for lane in session.lanes:
+        for index, lane in enumerate(session.lanes):
             if isinstance(run := lane.run, OwnRun):
+                if (run.fault or run.stranded) and run.steps != session.run.steps:
+                    transport.pause()  # it cannot come to the others' step, so they come to its
+                    session.choose(index)
+                    transport.pause()
+                    wait = 0.0
                 if run.stranded:
                     transport.playback.pause()
                 elif not transport.moving:  # or else its next step brings the news
                     with lane.withholding(session.look.hide_results and run.steps > 0):
                         run.listen()
                     if run.behind and not run.fault:
-                        wait = SECONDS_BETWEEN_LISTENINGS
+                        wait = min(wait, SECONDS_BETWEEN_LISTENINGS)
                 faults = run.fault, FILES.faults.get(run.method.name)
                 shown.append((lane.number, run.behind, run.replayed, is_slow(run), faults))
         news, self._shown = shown != self._shown, shown

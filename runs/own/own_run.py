@@ -48,8 +48,6 @@ class OwnRun(OwnBase):
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         self.stranded = why_stranded(self.method)
-        self.behind = False
-        """Whether its table has yet to show something that the agent is to be told."""
         self.fault: Fault | None = None
         self.unrepeatable = False
         """Whether a replay has been seen to come out differently."""

@@ -54,7 +54,7 @@ class Link:
     def matches(self, timeline: Timeline) -> bool:
         """Whether the replay, now at the cursor, came out as it did where the link was made."""
         run = timeline.run
-        same = self.checksum in (None, table_checksum(run.values))
+        same = run.behind or self.checksum in (None, table_checksum(run.values))
         return same and run.steps == self.cursor and not timeline.refused
 
 

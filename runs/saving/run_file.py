@@ -64,7 +64,7 @@ def saved_of(timeline: Timeline, name: str = "") -> Saved:
     run, goal = timeline.run, timeline.goal
     cursor, checksum = run.steps, None
     if goal is None:
-        checksum = table_checksum(run.values)
+        checksum = None if run.behind else table_checksum(run.values)
     elif goal.episodes == ENDLESS:
         cursor = min(goal.steps, timeline.length)
     edits, head, curves = tuple(timeline.edits), timeline.head(), _copied(timeline.curves)

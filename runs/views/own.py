@@ -65,8 +65,10 @@ def changes_of(run: OwnRun, withheld: bool) -> tuple[list[Update], str]:
             terms = {"old": old, "change": change, "result": result}
             updates.append(Update("Q", argument, written, [], None, terms))
         if changed == 1 and not withheld:
-            toward = f": α {number(alpha)} of the way to {number(old + (new - old) / (alpha or 1))}"
-            remarks.append(f"Its code changed {name}{toward * bool(alpha)}.")
+            remarks.append(f"Its code changed {name}.")
+            if alpha:
+                target = number(old + (new - old) / alpha)
+                remarks.append(f"With α = {number(alpha)}, that is a move toward {target}.")
     if changed != 1 and not withheld:
         entries = counted(changed, "entry", "entries") if changed else "nothing"
         remarks.append(f"Its code changed {entries} in q.")

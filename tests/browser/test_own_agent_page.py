@@ -1,11 +1,15 @@
 """A student edits an agent while the page is open."""
 
 import os
+from contextlib import suppress
 
 import psutil
 from harness import running_server
 from own_agents import Q_LEARNING, UPDATE, changed, write
 from playwright.sync_api import expect
+
+CHOOSE_SECOND_LANE = """async () =>
+  (await import("./static/link.js")).send({ type: "choose-lane", lane: 1 })"""
 
 
 def test_an_agent_is_driven_broken_and_mended(open_tab, tmp_path):
@@ -34,9 +38,22 @@ def test_an_agent_is_driven_broken_and_mended(open_tab, tmp_path):
         expect(notice).to_contain_text("an earlier version")
         screen.click("Step")
         expect(screen.steps).to_have_text("4")
+
+        write(tmp_path, changed(Q_LEARNING, "self.gamma", "self.gama"))
+        expect(screen.steps).to_have_text("0")
+        screen.click("Compare")
+        screen.page.select_option("select[name=beside]", "q-learning")
+        screen.wait_for("drawn.lanes.length === 2")
+        screen.page.evaluate(CHOOSE_SECOND_LANE)
+        screen.wait_for("drawn.lanes[1].chosen")
+        screen.click("Episode")
+        expect(notice).to_contain_text("no attribute 'gama'")
+        screen.wait_for("!drawn.moving && drawn.lanes.every((lane) => lane.steps === 0)")
         workers = psutil.Process(server.process.pid).children()
     screen.page.close()
-    _, alive = psutil.wait_procs(workers, 0.5)
+    alive = workers
     for _ in range(20):
-        _, alive = psutil.wait_procs([p for p in alive if p.status() != psutil.STATUS_ZOMBIE], 0.5)
+        _, alive = psutil.wait_procs(alive, 0.2)
+        with suppress(psutil.NoSuchProcess):
+            alive = [each for each in alive if each.status() != psutil.STATUS_ZOMBIE]
     assert workers and not alive
