@@ -178,6 +178,9 @@ class Timeline:
         """Set out for a step, or for the beginning of an episode. `travel` gets there."""
         self.goal = goal = Goal(max(steps, 0), episodes)
 
+        if self.run.stranded:  # it could not replay from a snapshot
+            return
+
         def on_the_way(at: Run | Snapshot) -> bool:
             return at.steps <= goal.steps and (at.episodes < goal.episodes or at.steps == 0)
 

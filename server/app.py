@@ -18,6 +18,7 @@ from ..runs.keeping.arriving import Start, method_of
 from ..runs.keeping.database import data_folder
 from ..runs.keeping.keeper import Keeper
 from ..runs.keeping.store import Store
+from ..runs.own.worker import SHARED
 from ..runs.scheduler import Scheduler
 from ..runs.starting import fill_cache_in_background, get_ready
 from ..worlds.errors import InputError
@@ -54,6 +55,7 @@ def create_app(start: Start) -> FastAPI:
         scheduler.stop()
         keeper.stop()
         WORKER.stop()
+        SHARED.stop()
         WORKER.wanted = False
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)

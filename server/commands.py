@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from ..agents.method import Parallel
-from ..agents.registry import find_method
 from ..runs.atari.live_run import LiveAtariRun
 from ..runs.edits import Move, Paint, Place, Replace, SetValue
 from ..runs.events import Event
 from ..runs.lane import Lane
+from ..runs.own.method import offered_agent
 from ..runs.saving.pretrained import is_pretrained, pretrained
 from ..runs.saving.run_file import timeline_of
 from ..runs.session import Session
@@ -60,7 +60,7 @@ def carry_out(command: protocol.Command, session: Session) -> None:
             state = session.run.world.find_state(command.state) if command.event == "state" else 0
             transport.event = command.event and Event(command.event, state)
         case protocol.Compare():
-            session.compare(map(find_method, command.agents), command.keep)
+            session.compare(map(offered_agent, command.agents), command.keep)
         case protocol.PickLane(type="choose-lane"):
             session.choose(command.lane)
         case protocol.PickLane():
@@ -79,7 +79,7 @@ def carry_out(command: protocol.Command, session: Session) -> None:
             if command.held is not None:
                 raise InputError("only an Atari game has a joystick")
         case protocol.Switch(type="agent"):
-            session.switch_method(find_method(command.name))
+            session.switch_method(offered_agent(command.name))
         case protocol.Switch() if is_pretrained(command.name):
             session.open([Lane(timeline_of(pretrained(command.name)), session.wake)])
         case protocol.Switch():

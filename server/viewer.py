@@ -9,6 +9,7 @@ from collections.abc import Callable
 from ..agents.method import Method
 from ..runs.keeping.arriving import Arrival
 from ..runs.keeping.autosave import Autosave
+from ..runs.own.following import Follower
 from ..runs.session import Session
 from ..runs.starting import get_ready, is_ready
 from ..runs.views.frame import describe
@@ -54,6 +55,7 @@ class Viewer:
         self.inbox: deque[Command] = deque()
         self._send, self._wake = send, wake
         self._awaited: set[Method] = set()
+        self._follower = Follower(session)
         self._frames_sent = self._frames_drawn = 0
         self._latest_command = 0
         self._stale = True
@@ -149,6 +151,8 @@ class Viewer:
             transport.moving,
             transport.reports,
         )
+        news, due = self._follower.turn()
+        self._stale, wait = self._stale or news, min(wait, due)
         for lane in session.lanes:
             if lane.examiner.collect():
                 self._stale, wait = True, 0

@@ -32,6 +32,7 @@ import { ShareSheet } from "./keeping/share-sheet.js";
 import { followKeys } from "./keys.js";
 import { connect, onFrame } from "./link.js";
 import { announce } from "./notices.js";
+import { followOwnAgents } from "./own/own-agents.js";
 import { followTheme } from "./palette.js";
 import { followPointer } from "./pointer.js";
 import { QTable } from "./q-table.js";
@@ -47,6 +48,7 @@ import { WorkerWalls } from "./wall/worker-walls.js";
 import { WorldView } from "./world-view.js";
 
 followTheme();
+followOwnAgents(); // before the menu that names them
 
 customElements.define("cell-card", CellCard); // before the view that holds it
 customElements.define("world-view", WorldView);

@@ -100,6 +100,7 @@
  * @property {Past} past
  * @property {World} world
  * @property {Agent} agent
+ * @property {import("./own/own-agents.js").Own | null} own
  * @property {string[]} unfit the agents that cannot run on this world
  * @property {Record<string, number | string | null>} settings
  * @property {Look} look

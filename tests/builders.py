@@ -153,7 +153,7 @@ def takes(agent, **settings):
 def new_run(world, agent="q-learning", **settings):
     """A run on a world, or on the catalog's world of this name. A network is a small one."""
     world = load_world(world) if isinstance(world, str) else world
-    own = {setting.name for setting in form_of(agent, world, settings).settings}
+    own = {setting.name for setting in form_of(find_method(agent), world, settings).settings}
     small = SMALL_NETWORK | (SMALL_TEAM if agent in PARALLEL else {})
     settings = {name: value for name, value in small.items() if name in own} | settings
     changes = [SetValue(name, value) for name, value in settings.items()]

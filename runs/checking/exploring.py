@@ -77,7 +77,7 @@ def _explain_epsilon(trial: Trial, shares: dict[float, tuple[Floats, int]], q: F
         return not any(_unlikely(*shares[e], _chances(q[0], acts_like[e])) for e in shares)
 
     epsilon = next(e for e in sorted(shares) if _unlikely(*shares[e], _chances(q[0], e)))
-    rate = min(1.0, (1 - shares[0.2][0][q[0].argmax()]) / (1 - 1 / len(q[0])))
+    rate = min(1.0, float(1 - shares[0.2][0][q[0].argmax()]) / (1 - 1 / len(q[0])))
     if (
         getattr(trial.guest.agent, "epsilon", None) != trial.knobs.epsilon
         or trial.steps[-1].meddled

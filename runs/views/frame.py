@@ -32,6 +32,7 @@ from .inside.panel import figures_of, formula_of, marks_of
 from .inspection import Inspection, Sheet, inspect, sheet_of
 from .layers import layer_arrays
 from .memories import glow_of
+from .own import OwnView, own_view
 from .past import Past, label_of, past_of
 from .scenery import Scenery, scenery_of
 from .screen import Screen, screen_of
@@ -110,6 +111,7 @@ class View:
     past: Past
     world: Scenery
     agent: AgentView
+    own: OwnView | None
     unfit: list[str]
     """The agents that cannot run on this world."""
     settings: dict[str, Any]
@@ -213,6 +215,7 @@ def _describe_lane(session: Session, lane: Lane) -> tuple[View, Arrays]:
         past=past_of(session, lane),
         world=scenery,
         agent=_agent(run),
+        own=own_view(session),
         unfit=[name for name, each in METHODS.items() if unfit(each, run.world)],
         settings={
             s.name: values[s.name]
