@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable
 
 from ..agents.method import Method
+from ..runs.own.following import Follower
 from ..runs.session import Session
 from ..runs.starting import get_ready, is_ready
 from ..worlds.errors import InputError
@@ -36,6 +37,7 @@ class Driver(ABC):
         self.latest_command = 0
         self._wake = wake
         self._awaited: set[Method] = set()
+        self._follower = Follower(session)
         self._changes_shown = -1
         self._next_frame = self._patience = 0.0
         self._was_ready = self._answering = False
@@ -122,6 +124,8 @@ class Driver(ABC):
             transport.moving,
             transport.reports,
         )
+        news, due = self._follower.turn()
+        self.changes, wait = self.changes + news, min(wait, due)
         for lane in session.lanes:
             if lane.examiner.collect():
                 self.changes, wait = self.changes + 1, 0

@@ -36,6 +36,7 @@ import { LessonPanel } from "./lessons/lesson-panel.js";
 import { followPresenting } from "./lessons/presenting.js";
 import { connect, IS_STUDENT, onFrame } from "./link.js";
 import { announce } from "./notices.js";
+import { followOwnAgents } from "./own/own-agents.js";
 import { followTheme } from "./palette.js";
 import { followPointer } from "./pointer.js";
 import { QTable } from "./q-table.js";
@@ -53,6 +54,7 @@ import { WorldView } from "./world-view.js";
 followTheme();
 followPresenting();
 followControls(); // first, so that each panel measures itself in its new place
+followOwnAgents(); // before the menu that names them
 
 customElements.define("cell-card", CellCard); // before the view that holds it
 customElements.define("world-view", WorldView);
