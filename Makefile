@@ -1,9 +1,10 @@
 # Each target does its own set-up, so any of them works on a fresh clone.
 PYTHON ?= python3
-# Empty, torch comes from wherever pip is set to look.
+# Empty, torch comes from wherever uv is set to look.
 TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 BIN := .venv/bin
-PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+UV := .uv/bin/uv
+PIP := $(UV) pip install --quiet --python .venv --constraint constraints.txt
 INSTALL := $(PIP) --editable
 
 .PHONY: run test lint benchmarks pins browser kernels
@@ -26,8 +27,8 @@ lint: .venv/dev.stamp node_modules/.package-lock.json
 	npx tsc
 
 # Moves every pin to the newest release that pyproject.toml allows.
-pins: .venv/dev.stamp
-	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --upgrade \
+pins: $(UV)
+	$(UV) pip compile pyproject.toml --extra dev --universal --python-version 3.14 --upgrade \
 		--no-header --no-annotate --quiet --output-file constraints.txt
 
 # The tests would compile them too. As a target, this can run beside others.
@@ -40,13 +41,18 @@ browser: .venv/dev.stamp
 		|| $(BIN)/playwright install chromium \
 		|| (apt-get update -qq && apt-get install -y -qq chromium fonts-dejavu-core)
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
+$(UV):
+	$(PYTHON) -m venv .uv
+	.uv/bin/python -m pip install --quiet uv
+
+# uv finds the Python that .python-version names, or else fetches it. ale-py has no build for 3.15.
+.venv/pyvenv.cfg: .python-version | $(UV)
+	$(UV) venv --quiet --clear .venv
 
 # On Linux, PyPI's torch comes with gigabytes of CUDA, so the CPU build is tried first.
-.venv/torch.stamp: constraints.txt | $(BIN)/python
+.venv/torch.stamp: constraints.txt .venv/pyvenv.cfg
 	@[ "$$(uname)" != Linux ] || [ -z "$(TORCH_INDEX)" ] \
-		|| $(PIP) --no-deps --retries 0 --timeout 10 --index-url $(TORCH_INDEX) torch || true
+		|| $(PIP) --no-deps --default-index $(TORCH_INDEX) torch || true
 	@touch $@
 
 .venv/run.stamp: pyproject.toml .venv/torch.stamp
@@ -54,9 +60,8 @@ $(BIN)/python:
 	$(INSTALL) .
 	@touch $@
 
-# Most of the modules are never imported, and Python compiles the others when they are.
 .venv/dev.stamp: pyproject.toml .venv/torch.stamp
-	$(INSTALL) '.[dev]' --no-compile
+	$(INSTALL) '.[dev]'
 	@touch $@ .venv/run.stamp
 
 node_modules/.package-lock.json: package-lock.json
