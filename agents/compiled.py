@@ -6,14 +6,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 from platformdirs import user_cache_path
 
 from ..worlds.table import Indices
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 _numba: Any = numba
 """Its private flags and its configuration have no types."""
@@ -28,17 +26,17 @@ Records = Any
 _compile = partial(_numba.njit, _nrt=False, error_model="numpy", no_cfunc_wrapper=True)
 
 
-def kernel(function: F) -> F:
+def kernel[F: Callable[..., Any]](function: F) -> F:
     """A piece of an inner loop, which only other compiled code calls."""
     return cast(F, _compile(forceinline=True, no_cpython_wrapper=True)(function))
 
 
-def template(function: F) -> F:
+def template[F: Callable[..., Any]](function: F) -> F:
     """A loop that takes kernels as arguments, and is pasted into each of its callers."""
     return cast(F, _compile(inline="always")(function))
 
 
-def entry_point(function: F) -> F:
+def entry_point[F: Callable[..., Any]](function: F) -> F:
     """Compiled code that Python calls. It is kept on disk, and lets other threads run."""
     folder = cache_folder()
     config = _numba.config
@@ -54,13 +52,13 @@ def is_compiled(function: Callable[..., Any]) -> bool:
     return bool(cast(Any, function).overloads)
 
 
-def undispatched(function: F) -> F:
+def undispatched[F: Callable[..., Any]](function: F) -> F:
     """A compiled entry point that skips working out its arguments' types, which never change."""
     dispatcher: Any = function
     return dispatcher.get_overload(dispatcher.signatures[0]) if is_compiled(function) else function
 
 
-def interpreted(function: F) -> F:
+def interpreted[F: Callable[..., Any]](function: F) -> F:
     """A kernel as the plain Python that it was written in."""
     return cast(Any, function).py_func
 

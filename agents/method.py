@@ -60,7 +60,7 @@ class Method:
     schedules: Mapping[str, Schedule] = field(default_factory=dict)
     """The settings that fall by themselves, until they are given a value."""
 
-    def __reduce__(self) -> tuple[Callable[..., "Method"], tuple[object, ...]]:
+    def __reduce__(self) -> tuple[Callable[..., Method], tuple[object, ...]]:
         """Another process looks it up, and so finds its loop compiled."""
         from .registry import find_method
 

@@ -142,7 +142,7 @@ def compare(
     return results.report()
 
 
-def make_env(world: Source, /, *, seed: int | None = None, **settings: Value) -> "Environment":
+def make_env(world: Source, /, *, seed: int | None = None, **settings: Value) -> Environment:
     """The world as a `gymnasium.Env`.
 
     `seed` draws a bandit's arms as it does for `solve` and `train`, and seeds the first episode.

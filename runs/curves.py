@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -32,10 +32,7 @@ class Mark(NamedTuple):
     """The latest description of each thing that was edited."""
 
 
-P = TypeVar("P", Check, Mark)
-
-
-class Series(Generic[P]):
+class Series[P: (Check, Mark)]:
     """Points in order of step. When there are too many, close neighbours are merged."""
 
     def __init__(self, limit: int, merge: Callable[[P, P], P]) -> None:

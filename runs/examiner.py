@@ -7,7 +7,7 @@ from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from ..agents.exact.solver import Solution, evaluate, reachable_states, solve
 from ..worlds.table import Flags
@@ -16,8 +16,6 @@ from .curves import Check, Series
 from .learned import Learned
 from .run import Run
 from .setup import Setup
-
-T = TypeVar("T")
 
 CHECKS_SHARE_OF_A_CORE = 0.03
 SECONDS_BETWEEN_CHECKS = 0.03
@@ -105,7 +103,7 @@ class Examiner:
         self._checking = self._start(partial(_check, shown(), answer)), checks
         return math.inf
 
-    def _start(self, work: Callable[[], T]) -> Future[T]:
+    def _start[T](self, work: Callable[[], T]) -> Future[T]:
         future = _threads.submit(work)
         future.add_done_callback(lambda _: self._wake())
         return future

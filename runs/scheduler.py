@@ -5,9 +5,6 @@ import threading
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import TypeVar
-
-T = TypeVar("T")
 
 Turn = Callable[[], float]
 """Does a few milliseconds of work, and returns the seconds until it wants another turn."""
@@ -36,7 +33,7 @@ class Scheduler:
         """Give everyone a turn soon. Any thread may ask."""
         self._awake.set()
 
-    def call(self, function: Callable[[], T]) -> Future[T]:
+    def call[T](self, function: Callable[[], T]) -> Future[T]:
         """Run a function on the scheduler's thread, between turns."""
         future: Future[T] = Future()
         future.set_running_or_notify_cancel()

@@ -26,7 +26,7 @@ class Budget(NamedTuple):
     seconds: float = math.inf
     until_settled: bool = False
 
-    def after(self, run: Run) -> "Budget":
+    def after(self, run: Run) -> Budget:
         """So much more than this run has done."""
         return self._replace(steps=run.steps + self.steps, episodes=run.episodes + self.episodes)
 

@@ -26,7 +26,7 @@ Which = Literal["first", "latest", "best", "worst"] | int
 
 
 class Transport:
-    def __init__(self, session: "Session") -> None:
+    def __init__(self, session: Session) -> None:
         self.playback = Playback()
         self.event: Event | None = None
         """What Play is to pause on."""
@@ -136,12 +136,12 @@ class Transport:
         self._travel(0.02)
         return wait
 
-    def copy(self, session: "Session") -> Self:
+    def copy(self, session: Session) -> Self:
         twin = copy.copy(self)
         twin.playback, twin._session = copy.deepcopy(self.playback), session
         return twin
 
-    def _stage(self, lesson: "LiveLesson") -> float:
+    def _stage(self, lesson: LiveLesson) -> float:
         wait, reports = lesson.turn(), self.reports
         if isinstance(run := self._session.run, LiveAtariRun):
             wishes = bool(run.wishes)

@@ -185,7 +185,7 @@ def check(arguments: Namespace) -> None:
         sys.exit(1)
 
 
-def _load(stored: str, agent: str | None) -> "Saved | Link":
+def _load(stored: str, agent: str | None) -> Saved | Link:
     """A run of a user's own agent can go on only if that agent's file is given too."""
     from ..runs.own.method import give
     from ..runs.saving.disk import load_run
@@ -197,7 +197,7 @@ def _load(stored: str, agent: str | None) -> "Saved | Link":
     return run
 
 
-def _run_to_train(arguments: Namespace) -> "tuple[Run, Curves, list[str]]":
+def _run_to_train(arguments: Namespace) -> tuple[Run, Curves, list[str]]:
     """A new one or, at its end and with the settings given, a stored one."""
     from ..runs.curves import Curves
     from ..runs.saving.disk import is_run
@@ -213,7 +213,7 @@ def _run_to_train(arguments: Namespace) -> "tuple[Run, Curves, list[str]]":
     return timeline.run, timeline.curves, []
 
 
-def _replayed(stored: str, to: int | None, agent: str | None = None) -> "tuple[Run, float]":
+def _replayed(stored: str, to: int | None, agent: str | None = None) -> tuple[Run, float]:
     from ..runs.saving.replaying import replay
 
     with printing.progress_bar("Replaying") as progress:
@@ -223,7 +223,7 @@ def _replayed(stored: str, to: int | None, agent: str | None = None) -> "tuple[R
     return run, seconds
 
 
-def _saver(arguments: Namespace) -> "Callable[[Run, Curves], None]":
+def _saver(arguments: Namespace) -> Callable[[Run, Curves], None]:
     """What `--save` does after training. A path that will not do is refused now."""
     path, overwrite = arguments.save, arguments.force
     if path is None:
@@ -250,7 +250,7 @@ def _read(arguments: Namespace) -> Reading:
         return read_world(arguments.world)
 
 
-def _setup(arguments: Namespace) -> "tuple[Setup, list[str]]":
+def _setup(arguments: Namespace) -> tuple[Setup, list[str]]:
     world, notes = _read(arguments)
 
     from ..runs.own.method import named_agent

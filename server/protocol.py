@@ -5,7 +5,7 @@ four little-endian bytes, the header, and then each array, padded to a multiple 
 """
 
 from dataclasses import dataclass
-from typing import Annotated, Literal, Protocol, TypeVar
+from typing import Annotated, Literal, Protocol
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 from pydantic_core import to_json
@@ -19,7 +19,6 @@ from ..worlds.grid import Brush
 MAX_COMMAND_BYTES = 1_000_000
 MAX_FRAMES_IN_FLIGHT = 2
 
-T = TypeVar("T")
 Name = Annotated[str, Field(max_length=255)]
 State = Annotated[int, Field(ge=0)]
 
@@ -232,7 +231,7 @@ def parse_command(text: str) -> Command:
     return parse(text, _COMMANDS)
 
 
-def parse(text: str, commands: TypeAdapter[T]) -> T:
+def parse[T](text: str, commands: TypeAdapter[T]) -> T:
     try:
         return commands.validate_json(text)
     except ValidationError as error:

@@ -3,7 +3,7 @@
 from asyncio import wrap_future
 from collections.abc import Callable
 from dataclasses import asdict
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Path, Request, Response
 from fastapi.concurrency import run_in_threadpool
@@ -20,7 +20,6 @@ from .files import attachment, upload
 from .sessions import Sessions
 from .viewer import Viewer
 
-T = TypeVar("T")
 Number = Annotated[int, Path(ge=1, lt=2**63)]
 
 
@@ -28,10 +27,10 @@ def run_routes(sessions: Sessions, scheduler: Scheduler) -> APIRouter:
     """Each route needs a tab's secret key, so another site cannot use it."""
     router, keeper, store = APIRouter(), sessions.keeper, sessions.keeper.store
 
-    async def ask(key: str, question: Callable[[Viewer], T]) -> T:
+    async def ask[T](key: str, question: Callable[[Viewer], T]) -> T:
         return await wrap_future(scheduler.call(lambda: question(sessions.viewer(key))))
 
-    async def in_store(key: str, work: Callable[[], T]) -> T:
+    async def in_store[T](key: str, work: Callable[[], T]) -> T:
         """After every open tab's latest steps have reached it."""
         await ask(key, lambda viewer: (_check_in_sight(viewer), sessions.flush()))
         return await wrap_future(keeper.later(work))

@@ -4,7 +4,6 @@ import asyncio
 import secrets
 import time
 from collections.abc import Callable
-from typing import TypeVar
 
 from ..runs.keeping.arriving import Arrival, Start, name_of
 from ..runs.keeping.autosave import Autosave
@@ -15,8 +14,6 @@ from ..runs.session import Session
 from ..worlds.errors import InputError
 from .protocol import Hello, encode_message
 from .viewer import Viewer
-
-T = TypeVar("T")
 
 CLOSED_SESSIONS_KEPT = 32
 CLOSED_SESSIONS_READY = 2
@@ -77,7 +74,7 @@ class Sessions:
             raise InputError("this tab is not connected; try again in a moment")
         return self.open[key]
 
-    async def ask(self, key: str, question: Callable[[Session], T]) -> T:
+    async def ask[T](self, key: str, question: Callable[[Session], T]) -> T:
         """For the event loop: have the scheduler's thread put a question to a tab's session."""
         return await asyncio.wrap_future(self._scheduler.call(lambda: question(self.find(key))))
 

@@ -147,7 +147,8 @@ def test_a_lessons_questions_go_to_the_class_by_themselves(teacher, join):
     assert student.poll()["prompt"] == "What does Q(2, W) become?"
     student.vote(-0.1)
     teacher.send("lesson-next")
-    assert student.seat(right=True)["poll"]["bars"] == [{"label": "−0.1", "votes": 1, "right": True}]
+    bars = student.seat(right=True)["poll"]["bars"]
+    assert bars == [{"label": "−0.1", "votes": 1, "right": True}]
     assert student.copy()["lesson"] is None
     teacher.send("lesson-step", index=0)
     student.seat(poll=None)

@@ -108,7 +108,7 @@ class Console:
             return self._ale.getRAM()
         # Games draw some things on every other frame, so take the brighter of the last two.
         grey = self._screens.max(0).astype(np.float32)
-        down, across = map(_averaging, grey.shape, size)
+        down, across = map(_averaging, grey.shape, size, strict=False)
         # Sparse, since a dense product would leave a BLAS thread spinning on training's core.
         return np.rint((across @ (down @ grey).T).T).astype(np.uint8).ravel()
 

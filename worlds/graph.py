@@ -46,7 +46,7 @@ class Transitions(NamedTuple):
     reward: Floats
     noise: Floats
 
-    def take(self, rows: NDArray) -> "Transitions":
+    def take(self, rows: NDArray) -> Transitions:
         return self._make(column[rows] for column in self)
 
     def pair_starts(self) -> NDArray:

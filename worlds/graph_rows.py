@@ -29,8 +29,8 @@ def read_row(cells: Sequence[object], noise: float = 0.0) -> Row:
     """A transition from five cells, or six with its noise. Numbers may be typed, or fractions."""
     if len(cells) not in (5, 6):
         raise InputError("a transition has a state, action, next state, probability and reward")
-    names = map(read_name, cells, Row._fields[:3])
-    return Row(*names, *map(read_number, [*cells[3:], noise], Row._fields[3:]))  # pyright: ignore
+    names = map(read_name, cells, Row._fields[:3], strict=False)
+    return Row(*names, *map(read_number, [*cells[3:], noise], Row._fields[3:], strict=False))  # pyright: ignore
 
 
 def graph_of(
@@ -139,5 +139,5 @@ def read_number(cell: object, what: str) -> float:
         if text.endswith("%") and what == "probability":
             return float(text[:-1]) / 100
         return float(Fraction(text)) if "/" in text else float(text)
-    except (ValueError, ArithmeticError):
+    except ValueError, ArithmeticError:
         raise InputError(f"the {what} must be a number, not {shown(cell)}") from None

@@ -50,11 +50,11 @@ class Senses:
         numbers = np.arange(n_states, dtype=np.float64)[:, None]
         return replace(self, coordinates=numbers, axes=("state",))
 
-    def match(self, other: "Senses") -> bool:
+    def match(self, other: Senses) -> bool:
         def inputs(senses: Senses) -> tuple[object, ...]:
             return senses.coordinates, senses.features, *(senses.pixels or [None] * 3)
 
-        return all(map(np.array_equal, inputs(self), inputs(other)))  # pyright: ignore
+        return all(map(np.array_equal, inputs(self), inputs(other), strict=False))  # pyright: ignore
 
     def take(self, states: list[int]) -> Self:
         """The senses of these states, in this order."""

@@ -4,11 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from keyword import iskeyword
-from typing import Any, TypeVar
+from typing import Any
 
 from .errors import InputError, shown, unknown
-
-T = TypeVar("T", bound=tuple)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +61,7 @@ class Setting:
         return int(number) if self.whole else number
 
 
-def filled(fields: T, settings: Iterable[Setting], values: Mapping[str, Any]) -> T:
+def filled[T: tuple](fields: T, settings: Iterable[Setting], values: Mapping[str, Any]) -> T:
     """A named tuple for compiled code, in which each field named after a setting has its value."""
     present: Any = fields
     numbers = {

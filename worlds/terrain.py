@@ -104,7 +104,7 @@ class Terrain:
         )
         return self._with_exits(table) if self.on_leaving and self.end.any() else table
 
-    def with_slip(self, slip: float) -> "Terrain":
+    def with_slip(self, slip: float) -> Terrain:
         """Where only the chances change, the new table shares all else with this one's."""
         terrain = replace(self, slip=slip)
         (turns, chances), table = terrain._veering(), vars(self).get("table")

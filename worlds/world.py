@@ -67,7 +67,7 @@ class World(ABC):
         """The states in which an agent can be."""
         return self.table.playable
 
-    def has_states_of(self, other: "World") -> bool:
+    def has_states_of(self, other: World) -> bool:
         """Whether each state's number means the same in both."""
         return type(self) is type(other) and self._shape() == other._shape()
 

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
+from torch import Tensor
 
 from .agent import Now, Reading
 from .inputs import Inputs
-from .network import Network, Outputs, TrainedNetwork, duel
+from .network import Network, TrainedNetwork, duel
 from .parts import ValueParts, q_layers
 from .replay import Experience
 
@@ -76,7 +77,7 @@ class DQN:
     def random_slots(self, count: int, rng: Generator) -> NDArray[np.int64]:
         return (rng.random(count) * self.replay.size).astype(np.int64)
 
-    def head(self, outputs: Outputs) -> Outputs:
+    def head[Outputs: (Tensor, NDArray)](self, outputs: Outputs) -> Outputs:
         """Q in units, and one last column to be ignored."""
         return duel(outputs) if self.dueling else outputs
 

@@ -56,7 +56,7 @@ def convolved(
     """The layers, and how many numbers come out of them."""
     (channels, *sides), layers = picture, []
     for made, *kernel, stride in convolutions:
-        window = list(map(min, kernel, sides))
+        window = list(map(min, kernel, sides, strict=False))
         layers.append(Layer((made, *window, channels), stride))
         channels = made
         sides = [(side - n) // stride + 1 for side, n in zip(sides, window, strict=True)]

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 import numpy as np
 import torch
@@ -20,7 +20,6 @@ from ..rmsprop import DECAY, FLOOR, centred_rmsprop_step
 from .allocator import keep_freed_memory
 from .layout import Layer, Singles, Weights
 
-Outputs = TypeVar("Outputs", Tensor, NDArray)
 Filters = tuple[Tensor, Tensor, int]
 """A convolution's weight, bias and stride."""
 
@@ -58,7 +57,7 @@ def device_for(weights: int) -> torch.device:
     return found or CPU
 
 
-def duel(outputs: Outputs) -> Outputs:
+def duel[Outputs: (Tensor, NDArray)](outputs: Outputs) -> Outputs:
     """Makes Q of advantages and of V, which is the last column (Wang et al., 2016)."""
     return outputs[:, -1:] + outputs - outputs[:, :-1].mean(1)[:, None]  # pyright: ignore
 

@@ -25,7 +25,7 @@ class LongRun(NamedTuple):
     def values(self) -> Floats:
         return np.where(self.gain == 0, self.bias, np.copysign(np.inf, self.gain))
 
-    def within_horizon(self, rewards: Floats) -> "LongRun":
+    def within_horizon(self, rewards: Floats) -> LongRun:
         """Count as unbounded whatever takes too many steps to collect for floating point."""
         beyond = (self.gain == 0) & (np.abs(self.bias) > HORIZON * np.abs(rewards).max())
         return LongRun(np.where(beyond, self.bias / HORIZON, self.gain), self.bias)
@@ -51,7 +51,7 @@ class Chain(NamedTuple):
     def reachable(self, starts: np.ndarray) -> Flags:
         return np.isfinite(csgraph.dijkstra(self.moves, indices=starts, min_only=True))
 
-    def among(self, states: Flags) -> "Chain":
+    def among(self, states: Flags) -> Chain:
         return Chain(self.moves[states][:, states], self.rewards[states], self.can_end[states])
 
     def evaluate(self, gamma: float) -> LongRun:

@@ -56,11 +56,11 @@ class Seats(NamedTuple):
         record = self.records[seat]
         return int(record["seed"]), self.actions[: record["episode_steps"], seat].tolist()
 
-    def for_show(self) -> "Seats":
+    def for_show(self) -> Seats:
         unused = {name: getattr(self, name)[:0] for name in ("steps", "observations")}
         return self._replace(**unused, next_observations=self.observations[:0])
 
-    def one(self, seat: int) -> "Seats":
+    def one(self, seat: int) -> Seats:
         *by_seat, actions = self
         return Seats._make([*(rows[seat : seat + 1] for rows in by_seat), actions[:, seat, None]])
 

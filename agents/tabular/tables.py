@@ -1,6 +1,6 @@
 """What a tabular method works with: its table, its settings and one step of experience."""
 
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,8 +10,6 @@ from ...worlds.table import Floats, Indices, OutcomeTable
 from ..compiled import Records, kernel, span
 from ..method import INITIAL_VALUE
 from .history import UPDATES_KEPT, History
-
-M = TypeVar("M")
 
 NONE = -1
 LEARNING = (ALPHA, STEP_SIZE, INITIAL_VALUE)
@@ -50,7 +48,7 @@ class Settings(NamedTuple):
     confidence: float = 0.0
 
 
-class Tables(NamedTuple, Generic[M]):
+class Tables[M](NamedTuple):
     values: Floats
     """Q by pair or, for a method that only predicts, V by state."""
     counts: NDArray[np.int64]

@@ -60,7 +60,7 @@ class AtariRun(LearnerRun):
         """Brings in torch."""
         return torch_module("deep.network").small_steps(len(self.network.steady))
 
-    def player(self, parts: AtariParts | None = None) -> "Player":
+    def player(self, parts: AtariParts | None = None) -> Player:
         return torch_module("atari.player").Player(parts or self.network, self.design)
 
     def _call(

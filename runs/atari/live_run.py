@@ -58,7 +58,7 @@ class LiveAtariRun(AtariRun):
         asked, self._asked = self._asked, None
         try:
             report = asked.result(0)
-        except (BrokenExecutor, CancelledError, TimeoutError):
+        except BrokenExecutor, CancelledError, TimeoutError:
             self._lose_studio()
             if WORKER.died:
                 WORKER.stop()

@@ -59,7 +59,7 @@ class Sight(NamedTuple):
 
 
 class Thought(NamedTuple):
-    player: "Player"
+    player: Player
     stack: Bytes
     worth: NDArray
     value: float
@@ -86,7 +86,7 @@ class Show:
         self._midway = None
         self._past.clear()
 
-    def play(self, player: "Player", held: int | None) -> None:
+    def play(self, player: Player, held: int | None) -> None:
         """Catch up with the clock, or with a little of it."""
         now = time.monotonic()
         self._due = max(self._due, now - MOST_SECONDS_BEHIND)
@@ -96,12 +96,12 @@ class Show:
         if self._midway:
             self._console.look()
 
-    def step(self, player: "Player", action: int | None) -> None:
+    def step(self, player: Player, action: int | None) -> None:
         self.settle(player)
         self._run_frame(player, action)
         self.settle(player)
 
-    def settle(self, player: "Player") -> None:
+    def settle(self, player: Player) -> None:
         while self._midway:
             self._run_frame(player, None)
 
@@ -111,7 +111,7 @@ class Show:
             self._console.go_to(moment)
             self._midway = None
 
-    def sight(self, player: "Player", salient: bool) -> Sight:
+    def sight(self, player: Player, salient: bool) -> Sight:
         *_, q, now, saliency = self._think(player, salient)
         saliency = saliency if salient else None
         past = [*self._past][-VALUES_SHOWN:]
@@ -121,7 +121,7 @@ class Show:
         png = png_of(self._console.colours)
         return Sight(png, self._standing, q, values, saliency, bool(past), self._last_score)
 
-    def _think(self, player: "Player", salient: bool = False) -> Thought:
+    def _think(self, player: Player, salient: bool = False) -> Thought:
         stack, thought = self._standing.stack, self._thought
         if not (thought and thought.player is player and thought.stack is stack):
             [worth], [value] = player.judge(stack[None])
@@ -131,7 +131,7 @@ class Show:
         self._thought = thought
         return thought
 
-    def _run_frame(self, player: "Player", held: int | None) -> None:
+    def _run_frame(self, player: Player, held: int | None) -> None:
         console, midway = self._console, self._midway
         if midway is None:
             if console.over or self._standing.steps >= self.game.values["max_steps"]:

@@ -123,7 +123,7 @@ class Studio:
                 show.settle(player)
             return show.sight(player, order.salient)
 
-    def _player(self, arrays: Arrays) -> "Player":
+    def _player(self, arrays: Arrays) -> Player:
         """With weights of its own, which no other thread is changing."""
         parts = self._run.network
         own = parts._replace(
@@ -169,7 +169,7 @@ def _surprises(run: AtariRun) -> list[Surprise]:
     errors = samples["reward"] + samples["discount"] * samples["bootstrap"] - samples["old"]
     largest = samples[np.argsort(-np.abs(errors))[:SURPRISES]]
     stacks, actions = replay.stacks(largest["slot"]), replay.at(largest["slot"])["action"].tolist()
-    return list(map(Surprise, stacks, actions, largest))
+    return list(map(Surprise, stacks, actions, largest, strict=False))
 
 
 _studios: dict[int, Studio] = {}

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,8 +17,6 @@ from ..run import Stretch
 from ..setup import Setup
 from .network_run import BUFFER_ROWS, NetworkRun
 from .processes import Processes
-
-T = TypeVar("T")
 
 TWINS_KEPT = 6
 
@@ -73,7 +71,7 @@ class Worker:
         """The answer is None if it was sent no original, and has no twin under this key."""
         return self.submit(_run_errand, key, original, errand)
 
-    def submit(self, work: Callable[..., T], *arguments: object) -> Future[T]:
+    def submit[T](self, work: Callable[..., T], *arguments: object) -> Future[T]:
         try:
             return self._running()[0].submit(work, *arguments)
         except BrokenExecutor as error:

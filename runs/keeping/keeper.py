@@ -7,7 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import NamedTuple, Self, TypeVar
+from typing import NamedTuple, Self
 from weakref import WeakKeyDictionary
 
 from ...worlds.errors import InputError
@@ -16,8 +16,6 @@ from ..saving.run_file import Saved, saved_of
 from ..timeline import Timeline
 from .database import StoreError
 from .store import Store
-
-T = TypeVar("T")
 
 SECONDS_BETWEEN_SAVES = 2.0
 SAVING_SHARE_OF_A_CORE = 0.05
@@ -73,7 +71,7 @@ class Keeper:
         self._writer = ThreadPoolExecutor(1, "keeper")
         self._tidying_due = 0.0
 
-    def later(self, work: Callable[[], T]) -> Future[T]:
+    def later[T](self, work: Callable[[], T]) -> Future[T]:
         """Do some work on the store, after the saves that have been asked for."""
         return self._writer.submit(work)
 

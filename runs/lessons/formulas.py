@@ -31,7 +31,7 @@ class Node(NamedTuple):
 
     tag: str
     attributes: dict[str, str]
-    children: list["Node | str"]
+    children: list[Node | str]
 
 
 def formula_of(latex: str, block: bool = False) -> Node:

@@ -4,7 +4,7 @@ import copy
 import math
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Self, TypeVar, cast
+from typing import Self, cast
 
 from ...worlds.errors import InputError
 from ..atari.live_run import LiveAtariRun
@@ -19,8 +19,7 @@ from .cues import Checkpoint, Cue
 from .lesson import Opening, Scene
 from .samples import Sample
 
-T = TypeVar("T")
-Work = Generator[float, None, T]
+type Work[T] = Generator[float, None, T]
 """After each slice it yields the seconds until it wants another turn."""
 
 SLICE_SECONDS = 0.004
@@ -91,7 +90,7 @@ class Stage:
         self._note()
         return [Sample.of(lane, self._lanes) for lane in self._lanes]
 
-    def aside(self, work: Callable[[], T]) -> Work[T]:
+    def aside[T](self, work: Callable[[], T]) -> Work[T]:
         """Have another thread do it."""
         future = _thread.submit(work)
         future.add_done_callback(lambda _: self._session.wake())

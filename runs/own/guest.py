@@ -29,7 +29,7 @@ PARAMETERS = {
 
 
 class Guest:
-    current: "ClassVar[Guest | None]" = None
+    current: ClassVar[Guest | None] = None
     """The one that is `present`, for the worker to watch."""
 
     def __init__(self, file: AgentFile, n_states: int, n_actions: int, seed: int) -> None:
@@ -108,7 +108,7 @@ class Guest:
             self._refuse(f"the agent has no self.q; it must be {needed}", outer)
         try:
             q = np.array(self.agent.q, float)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             self._refuse(f"self.q must be {needed}, not {shown(self.agent.q)}", outer)
         if q.shape != self.shape:
             self._refuse(f"self.q has the shape {q.shape}, and must be {needed}", outer)

@@ -28,7 +28,7 @@ SECONDS_BETWEEN_CHECKPOINTS = 0.005
 WORK_PER_COPY = 10
 """Steps get so many times as long as the copying for a checkpoint, or for a report, took."""
 
-_twins: dict[int, "Twin"] = {}
+_twins: dict[int, Twin] = {}
 
 
 def run_errand(key: int, origin: Origin | None, errand: Errand) -> Progress | None:
@@ -65,7 +65,7 @@ class Twin(OwnBase):
         """Seconds of steps to take before the next checkpoint."""
 
     @classmethod
-    def of(cls, origin: Origin, errand: Errand) -> "Twin":
+    def of(cls, origin: Origin, errand: Errand) -> Twin:
         if origin.checkpoint:
             setup, arrays, facts, made, frozen = pickle.loads(origin.checkpoint)
             twin = cls(setup)

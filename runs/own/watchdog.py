@@ -9,12 +9,9 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
 from functools import cache
-from typing import TypeVar
 
 from .faults import AgentError
 from .guest import Guest, nowhere
-
-T = TypeVar("T")
 
 LOOKS = 10
 """A call is stuck once it has been seen this often. A clock would count a laptop's sleep too."""
@@ -24,7 +21,7 @@ LOCK_ALLOWANCE, SECONDS_OF_GRACE = 3, 1.0
 """The same for code that keeps this thread from looking, as a busy machine can too."""
 
 
-def watched(seconds: float, work: Callable[..., T], *arguments: object) -> T:
+def watched[T](seconds: float, work: Callable[..., T], *arguments: object) -> T:
     _print_to_stderr()
     result = Future[T]()
 

@@ -6,14 +6,11 @@ from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from importlib import import_module
-from typing import TypeVar
 
 from ...worlds.settings import Setting
 from ..deep.processes import Processes, without_interrupts, without_main
 from .faults import AgentError, Fault
 from .watchdog import watched
-
-T = TypeVar("T")
 
 PATIENCE = Setting("BELLMAP_PATIENCE", "", "Seconds that one call may take.", 0.01, 1e5, 3)
 SECONDS_BETWEEN_CHECKS = 0.2
@@ -27,7 +24,7 @@ class AgentWorker:
         self._lock = threading.Lock()
         self._stops = 0
 
-    def ask(self, name: str, work: Callable[..., T], *arguments: object) -> Future[T]:
+    def ask[T](self, name: str, work: Callable[..., T], *arguments: object) -> Future[T]:
         """Returns at once. If the process is lost, the fault is put down to the file so named."""
         seconds = PATIENCE.check(os.environ.get(PATIENCE.name, PATIENCE.default))
         return self._courier.submit(self._deliver, self._stops, name, seconds, work, *arguments)
@@ -42,7 +39,7 @@ class AgentWorker:
             self._stops += 1
             self._kill()
 
-    def _deliver(
+    def _deliver[T](
         self, stops: int, name: str, seconds: float, work: Callable[..., T], *arguments: object
     ) -> T:
         with self._lock, without_main(), without_interrupts():
@@ -61,7 +58,7 @@ class AgentWorker:
             if not error.fault.stuck:
                 raise
             fault = error.fault
-        except (BrokenExecutor, TimeoutError):
+        except BrokenExecutor, TimeoutError:
             fault = Fault(ENDED, name, stuck=True)
         with self._lock:
             self._kill()

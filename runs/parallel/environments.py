@@ -76,7 +76,7 @@ class Tables(Copies):
         return self._records["state"].copy()
 
     def step(self, actions: NDArray[np.int64]) -> Outcomes:
-        rows = map(self._step_one, self._records, actions.tolist())
+        rows = map(self._step_one, self._records, actions.tolist(), strict=False)
         return Outcomes._make(map(np.array, zip(*rows, strict=True)))
 
     def _step_one(self, seat: np.void, action: int) -> tuple[int, float, bool, bool, int]:
@@ -116,7 +116,7 @@ class Simulators(Copies):
         return np.array([simulator.observation for simulator in self._simulators])
 
     def step(self, actions: NDArray[np.int64]) -> Outcomes:
-        rows = map(self._step_one, range(len(actions)), actions.tolist())
+        rows = map(self._step_one, range(len(actions)), actions.tolist(), strict=False)
         return Outcomes._make(map(np.array, zip(*rows, strict=True)))
 
     def _step_one(self, n: int, action: int) -> tuple[int, float, bool, bool, NDArray]:

@@ -3,11 +3,9 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
-
-T = TypeVar("T", bound=tuple)
 
 CACHE_LINE = 64
 
@@ -19,7 +17,7 @@ class _Place:
     shape: tuple[int, ...]
 
 
-def plan_of(arrays: T) -> tuple[T, int]:
+def plan_of[T: tuple](arrays: T) -> tuple[T, int]:
     """The same tuples with a place for each array, and the bytes that they take."""
     size = 0
 
@@ -31,11 +29,11 @@ def plan_of(arrays: T) -> tuple[T, int]:
     return _mapped(arrays, place), size
 
 
-def laid_over(plan: T, block: Any) -> T:  # noqa: ANN401
+def laid_over[T: tuple](plan: T, block: Any) -> T:  # noqa: ANN401
     return _mapped(plan, lambda at: np.ndarray(at.shape, at.dtype, block, at.offset))
 
 
-def _mapped(fields: T, change: Callable[[Any], object]) -> T:
+def _mapped[T: tuple](fields: T, change: Callable[[Any], object]) -> T:
     changed = (
         _mapped(each, change) if isinstance(each, tuple) else change(each) for each in fields
     )

@@ -19,7 +19,7 @@ def is_run(text: str) -> bool:
         return True
     try:
         return Path(text).is_file() and _start_of(Path(text), len(MAGIC)) == MAGIC
-    except (OSError, InputError):
+    except OSError, InputError:
         return False
 
 

@@ -59,7 +59,7 @@ def json_bytes(data: object) -> bytes:
 def parsed_json(text: bytes) -> Any:  # noqa: ANN401
     try:
         return json.loads(text.decode())
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise InputError("its description is not JSON") from None
 
 

@@ -1,7 +1,7 @@
 """The exact answers that runs are held against. Seeds that share a world share its answers."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -13,8 +13,6 @@ from ...worlds.world import World
 from ..examiner import target_epsilon
 from ..learner_run import LearnerRun
 from ..run import Run
-
-T = TypeVar("T")
 
 Checkpoint = Callable[[], None]
 """Called every few milliseconds. It raises to abandon the work."""
@@ -55,7 +53,7 @@ class Answers:
 
         return self._once((epsilon, policy), work)
 
-    def _once(self, question: object, work: Callable[[], T]) -> T:
+    def _once[T](self, question: object, work: Callable[[], T]) -> T:
         key = question, len(self._run.changes_made) if isinstance(self._run, LearnerRun) else 0
         if key not in self._known:
             self._known[key] = work()

@@ -34,7 +34,7 @@ class Tally:
         self._histograms = [_Histogram() for _ in range(columns if medians else 0)]
 
     @classmethod
-    def of_arrays(cls, arrays: Mapping[str, Floats]) -> "Tally":
+    def of_arrays(cls, arrays: Mapping[str, Floats]) -> Tally:
         tally = cls(arrays["sums"].shape[1], medians=len(arrays["counts"]) > 0)
         tally.seeds = int(arrays["seeds"][0])
         tally._mean, tally._squares, tally._unbounded = arrays["sums"].copy()
@@ -66,7 +66,7 @@ class Tally:
         shift = gaps.mean(0)
         self._pool(len(rows), bounded[0] + shift, ((gaps - shift) ** 2).sum(0), unbounded.sum(0))
 
-    def merge(self, other: "Tally") -> None:
+    def merge(self, other: Tally) -> None:
         for mine, theirs in zip(self._histograms, other._histograms, strict=True):
             mine.update(theirs.counts)
         self._pool(other.seeds, other._mean, other._squares, other._unbounded)

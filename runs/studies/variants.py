@@ -24,7 +24,7 @@ class Sweep(NamedTuple):
     """As typed."""
 
     @classmethod
-    def listed(cls, name: str, text: str) -> "Sweep":
+    def listed(cls, name: str, text: str) -> Sweep:
         return cls(name, [value for value in map(str.strip, text.split(",")) if value])
 
 

@@ -43,7 +43,7 @@ class Drawing:
     circuit: bool = False
     """Whether each action's edges are drawn once for all states. The page then places the nodes."""
 
-    def without_model(self) -> "Drawing":
+    def without_model(self) -> Drawing:
         """Without the edges, and without the places, which follow from them."""
         actions = tuple(replace(action, at=(0.5, 0.5)) for action in self.actions)
         return Drawing(((0.5, 0.5),) * len(self.states), actions, ())

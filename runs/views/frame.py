@@ -70,7 +70,7 @@ class AgentView:
     neural: bool
     parallel: bool
     asynchronous: bool
-    controls: dict[str, "Control"]
+    controls: dict[str, Control]
     """By name, the settings that it declares in a way of its own."""
 
 

@@ -3,11 +3,8 @@
 import copy
 import math
 import time
-from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 
-from ...runs.predictions import OVERTAKEN, NextAction, Prediction, next_action
 from ...runs.session import Session
 from ...runs.views.frame import describe
 from ...worlds.errors import InputError

@@ -21,9 +21,7 @@ from .room import Room
 PREDICTIONS = {"action": next_action, "value": NextValue}
 
 
-def teacher_routes(
-    scheduler: Scheduler, lectern: Lectern, room: Room, address: str
-) -> APIRouter:
+def teacher_routes(scheduler: Scheduler, lectern: Lectern, room: Room, address: str) -> APIRouter:
     """Each but the QR code needs a tab's secret key, and has the class follow that tab."""
     router, quiz = APIRouter(prefix="/class"), lectern.quiz
 

@@ -23,7 +23,7 @@ class Venue:
     secret: str = field(default_factory=lambda: secrets.token_urlsafe(16))
 
     @classmethod
-    def of(cls, host: str | None, public_url: str | None) -> "Venue":
+    def of(cls, host: str | None, public_url: str | None) -> Venue:
         if public_url is None:
             return cls(host or EVERYWHERE)
         if not re.fullmatch(r"https?://[^\s/?#]+[^\s?#]*", public_url):

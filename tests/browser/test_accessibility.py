@@ -1,30 +1,15 @@
 """axe-core finds nothing serious on any screen, in light or in dark."""
 
-from axe_playwright_python.base import AXE_SCRIPT
+from audits import violations
 from playwright.sync_api import expect
-
-# Only colours differ between the themes, so the second needs only that rule.
-AUDIT = """async ([part, again]) => {
-  const rules = again ? { runOnly: ["color-contrast"] } : {};
-  const options = { resultTypes: ["violations"], preload: false, ...rules };
-  const { violations } = await axe.run(part, options);
-  return violations
-    .filter(({ impact }) => impact === "serious" || impact === "critical")
-    .flatMap(({ id, nodes }) => nodes.map((it) => `${id}: ${it.target} ${it.any[0]?.message}`));
-}"""
-SWITCH_THEME = "document.querySelector('[name=theme]').click()"
 
 
 def test_no_screen_has_a_serious_violation(screen):
     page, found = screen.page, {}
-    page.evaluate(AXE_SCRIPT)
 
     def audit(name, part="html"):
-        """`part` leaves out what an earlier screen had too."""
-        first = page.evaluate(AUDIT, [part, False])
-        page.evaluate(SWITCH_THEME)
-        if violations := first + page.evaluate(AUDIT, [part, True]):
-            found[name] = violations
+        if serious := violations(page, part):
+            found[name] = serious
 
     def audit_dialog(name, opener, sign):
         page.click(opener)

@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
+from audits import violations
 from harness import running_server
 from playwright.sync_api import expect
 from screen import Screen
@@ -83,6 +84,7 @@ def test_follow_vote_copy_offer_and_return(people):
     teacher.page.click("[name=join]")
     expect(teacher.page.locator(".joining")).to_contain_text("2 students")
     assert teacher.page.locator(".joining img").evaluate("image => image.naturalWidth") > 0
+    assert violations(teacher.page, "dialog[open]") == []
     teacher.keys("Escape")
 
     teacher.type("alpha", 0.5)
@@ -94,6 +96,7 @@ def test_follow_vote_copy_offer_and_return(people):
     laptop.click("W")
     phone.click("W")
     expect(teacher.page.locator("teacher-poll")).to_contain_text("2 of 2 answered")
+    assert violations(teacher.page, "teacher-bar, teacher-poll") + violations(laptop.page) == []
     teacher.click("Follow the vote")
     expect(phone.page.locator("student-poll h2")).to_have_text("Which action in state 1?")
     expect(laptop.steps).to_have_text("1")
@@ -109,6 +112,7 @@ def test_follow_vote_copy_offer_and_return(people):
     teacher.keys("PageDown")
     expect(laptop.page.locator("student-poll")).to_contain_text("and so it was")
     expect(phone.page.locator("student-poll")).to_contain_text("it went otherwise")
+    assert violations(phone.page, "student-poll") == []
     teacher.page.click("[name=poll-dismiss]")
 
     laptop.click("Take a copy", "Step", "Step")
@@ -118,6 +122,7 @@ def test_follow_vote_copy_offer_and_return(people):
     expect(laptop.steps).to_have_text("4")
     laptop.click("Offer…")
     laptop.page.fill("[name=note]", "<i>a high α</i>")
+    assert violations(laptop.page, "dialog[open]") == []
     laptop.click("Offer it", "Rejoin the class")
     for each in people:
         expect(each.steps).to_have_text("2")
@@ -125,6 +130,7 @@ def test_follow_vote_copy_offer_and_return(people):
 
     teacher.click("1 offer")
     expect(teacher.page.locator("#offers b")).to_have_text("<i>a high α</i>")
+    assert violations(teacher.page, "#offers") == []
     teacher.click("Show")
     expect(phone.field("alpha")).to_have_value("0.9")
     expect(phone.steps).to_have_text("4")

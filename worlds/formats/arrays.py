@@ -81,7 +81,7 @@ def _array(values: object, role: str) -> np.ndarray:
     try:
         if not isinstance(values, np.ndarray):
             return np.array(values, np.float64)
-    except (ValueError, TypeError, OverflowError):
+    except ValueError, TypeError, OverflowError:
         pass
     raise InputError(f"{role} must hold only numbers, in rows of equal length")
 

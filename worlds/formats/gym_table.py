@@ -115,7 +115,7 @@ def _outcome(outcome: Any, states: dict[str, int]) -> tuple[int, float, float]: 
     try:
         probability, ahead, reward, terminated = outcome
         numbers, ends = (float(probability), float(reward)), FLAGS[str(terminated).lower()]
-    except (ValueError, TypeError, KeyError, OverflowError):
+    except ValueError, TypeError, KeyError, OverflowError:
         wanted = "(probability, next state, reward, terminated)"
         raise InputError(f"an outcome must be {wanted}, not {shown(outcome)}") from None
     if not ends and _name(ahead) not in states:

@@ -31,11 +31,11 @@ def parse_literal(text: str) -> Any:  # noqa: ANN401
             return _module(ast.parse(textwrap.dedent(text).lstrip(" ")))
     except SyntaxError as error:
         raise InputError(f"line {error.lineno}: neither JSON nor Python: {error.msg}") from None
-    except (RecursionError, MemoryError):  # the parser's own stack overflows as a MemoryError
+    except RecursionError, MemoryError:  # the parser's own stack overflows as a MemoryError
         raise InputError("the data nests too deeply") from None
     except InputError:
         raise
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise InputError("a number has too many digits") from None
 
 

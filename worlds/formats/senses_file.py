@@ -1,7 +1,7 @@
 """Reads and writes the keys by which a graph's file says what function approximators see."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -12,8 +12,6 @@ from ..senses import UNLIT, OffPolicy, Pixels, Senses
 from ..table import Floats
 from .toml_keys import Keys, typed
 from .toml_text import assignments, block, chance, key
-
-T = TypeVar("T")
 
 SENSE_KEYS = ("coordinates", "axes", "features", "weights", "pixels", "off_policy")
 AXES = ("x", "y", "z", "w")
@@ -68,7 +66,7 @@ def sense_tables(senses: Senses, graph: Graph) -> Iterator[str]:
         yield from ["", "[off_policy]", *assignments(table)]
 
 
-def _read_by_state(
+def _read_by_state[T](
     table: Keys, read: Callable[[object], T], graph: Graph, above: Sequence[str]
 ) -> dict[int, T]:
     numbers = {name: state for state, name in enumerate(graph.names)}
@@ -116,7 +114,7 @@ def _read_entry(cell: object) -> float:
     return number
 
 
-def _read_one_each(
+def _read_one_each[T](
     keys: Keys, name: str, read: Callable[[Any], T], heading: str, matrix: Floats | None
 ) -> list[T]:
     """A list that has an item for each column of a table."""

@@ -3,14 +3,12 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import PurePath
-from typing import Any, TypeVar
+from typing import Any
 
 from ..errors import InputError, shown, unknown
 from ..graph_rows import CONTROL
 from ..settings import GAMMA, MAX_STEPS, SUGGESTIBLE, Setting
 from .toml_source import Step, TomlSource
-
-T = TypeVar("T")
 
 TEXT_KEYS = ("name", "teaches", "source")
 COMMON_KEYS = (*TEXT_KEYS, *(setting.name for setting in (GAMMA, MAX_STEPS, *SUGGESTIBLE)))
@@ -48,7 +46,7 @@ class Keys:
                     raise self.error(f"{key} belongs above the first {heading} heading", key)
                 raise self.error(unknown(kind, key, known), key)
 
-    def inner(self, key: str) -> "Keys":
+    def inner(self, key: str) -> Keys:
         with self.blaming(key):
             table = typed(self.table.get(key, {}), dict, ".".join(map(str, (*self.path, key))))
         return Keys(self.source, table, *self.path, key)
@@ -74,7 +72,7 @@ class Keys:
         with self.blaming(setting.name):
             return setting.check(self.table[setting.name])
 
-    def items(self, key: str, read: Callable[[Any], T]) -> list[T]:
+    def items[T](self, key: str, read: Callable[[Any], T]) -> list[T]:
         """Each item of a list, as `read` makes it."""
         with self.blaming(key):
             given = typed(self.table.get(key, []), list, key)
@@ -99,7 +97,7 @@ def read_common(keys: Keys) -> dict[str, Any]:
     }
 
 
-def typed(value: object, kind: type[T], what: str) -> T:
+def typed[T](value: object, kind: type[T], what: str) -> T:
     if not isinstance(value, kind):
         raise InputError(f"{what} must be {KINDS[kind]}, not {shown(value)}")
     return value

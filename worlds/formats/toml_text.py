@@ -50,7 +50,7 @@ def assignments(values: Mapping[str, object]) -> list[str]:
 def block(name: str, rows: list[list[str]]) -> str:
     """A map, with its columns lined up."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    text = "\n".join(" ".join(map(str.rjust, row, widths)) for row in rows)
+    text = "\n".join(" ".join(map(str.rjust, row, widths, strict=False)) for row in rows)
     escaped = text.replace("\\", "\\\\").replace('"', '\\"')
     return f'{name} = """\n{escaped}\n"""'
 

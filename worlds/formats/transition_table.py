@@ -132,7 +132,7 @@ def _rows(
                 raise InputError(f"line {line.number}: {header.cells[ending]} {wrong}")
             chosen[2] = "END"
         try:
-            yield line.number, Row(*map(dict.__getitem__, seen, chosen))
+            yield line.number, Row(*map(dict.__getitem__, seen, chosen, strict=False))
         except KeyError:
             if not any(cells) or cells == header.cells:
                 continue

@@ -194,4 +194,4 @@ def _is_catch(graph: Graph, rows: list[tuple]) -> bool:
         (senses.coordinates, senses.axes, *(senses.pixels or ()))
         for senses in (graph.declared, catch_senses(graph.names))
     )
-    return len(given) == len(own) and all(map(np.array_equal, given, own))  # pyright: ignore
+    return len(given) == len(own) and all(map(np.array_equal, given, own, strict=False))  # pyright: ignore

@@ -19,7 +19,7 @@ class Series:
     """For an episode: the state and the action of each step."""
 
     @classmethod
-    def of(cls, name: str, values: np.ndarray) -> "Series":
+    def of(cls, name: str, values: np.ndarray) -> Series:
         """NaN is left blank."""
         plain = np.asarray(values, np.float64).ravel()
         return cls(name, [float(f"{x:.4g}") if x == x else None for x in plain.tolist()])
