@@ -80,9 +80,7 @@ class _NextMove(NextAction):
 class _NextJoystickAction(NextAction):
     def __init__(self, run: LiveAtariRun) -> None:
         self.question = Question("Which action?", tuple(run.game.actions))
-        self._run = run
-        self._step: int | None = None
-        """Known only once the next is asked for, since a game that is paused finishes its step."""
+        self._run, self._granted = run, run.granted
 
     def reveal(self, session: Session) -> None:
         self._run.wishes.append("step")
@@ -94,15 +92,12 @@ class _NextJoystickAction(NextAction):
         run = self._run
         if session.run is not run or session.transport.playback.playing:
             return OVERTAKEN
-        if run.sight is None:
+        if run.granted is self._granted:
             return None
-        standing = run.sight.standing
-        if self._step is None and run.wishes:
-            self._step = standing.steps
-        if self._step in (None, standing.steps):
-            return None
-        stepped = standing.steps == self._step + 1 and standing.action is not None
-        return Truth((run.game.actions[standing.action or 0],)) if stepped else OVERTAKEN
+        action = run.sight.standing.action if run.sight else None
+        if action is None or run.granted not in (["step"], [action]):
+            return OVERTAKEN
+        return Truth((run.game.actions[action],))
 
 
 class NextValue(Prediction):

@@ -127,9 +127,8 @@ def _game_cards() -> dict[str, Card]:
     trained = "It plays well at once. Slide back to its earlier stages, or train it further."
     for name in shipped()[::-1]:
         game, agent = game_and_agent(name)
-        cards[PREFIX + name] = Card(
-            f"{game_title(game)}, trained by {METHODS[agent].title}", trained
-        )
+        how = "trained" if agent == "dqn" else f"by {METHODS[agent].title}"
+        cards[PREFIX + name] = Card(f"{game_title(game)}, {how}", trained)
     return cards
 
 

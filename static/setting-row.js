@@ -85,7 +85,10 @@ export class SettingRow extends HTMLElement {
       if (!(name in settings)) return;
       const [chosen, usual] = [settings[name], agent.controls[name]?.default];
       const word = [chosen, usual].find((each) => each && each !== "constant") ?? "falling";
-      if (button.textContent !== word) button.textContent = String(word);
+      if (button.textContent !== word) {
+        button.textContent = String(word);
+        button.ariaLabel = `${button.ariaLabel?.split(":")[0]}: ${word}`;
+      }
       setPressed(button, chosen !== "constant");
     });
   }

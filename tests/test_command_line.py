@@ -167,7 +167,7 @@ def test_a_busy_port_that_was_asked_for_is_refused(refusal, busy_port):
 
 def test_a_busy_default_port_moves_on_and_stays_on_loopback(monkeypatch, busy_port):
     monkeypatch.setattr(serving, "DEFAULT_PORTS", [busy_port, 0])
-    with serving.listen(None) as listener:
+    with serving.listen(serving.LOOPBACK, None) as listener:
         host, port = listener.getsockname()
     assert host == "127.0.0.1"
     assert port != busy_port

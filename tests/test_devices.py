@@ -36,7 +36,7 @@ def test_another_device_learns_the_same_and_hands_it_back(
         monkeypatch.setattr(network, "device_for", lambda _, device=device: device)
         run = new_run(world, agent, **settings)
         weights = run.network.weights.online
-        weights[-200:] = np.linspace(0, 0.1, 200)  # so that it has errors before any reward
+        weights[-100:] = np.linspace(0, 0.1, 100)  # so that it has errors before any reward
         before = weights.copy()
         run.advance(steps)
         changes.append(weights - before)
@@ -58,11 +58,11 @@ def test_soap_outruns_adam_on_inputs_that_go_together():
     for kind in network.SteadyAdam, Soap:
         weights = new_weights(layers, rng)
         trained, errors = kind(layers, weights), np.zeros(0)
-        for _ in range(300):
+        for step in range(300):
             inputs = (rng.standard_normal((64, 16)) @ mixing).astype(np.float32)
             outputs = trained(inputs)
             errors = outputs.detach().numpy() - inputs @ truth
-            trained.descend(outputs, errors / 64, 0.02)
+            trained.descend(outputs, errors / 64, 0.03 * (1 - step / 300))
         trained.write_back()
         losses.append(np.mean(errors**2))
         assert weights.updates[0] == approx(300) and (weights.square > 0).all()

@@ -76,7 +76,7 @@ def test_playing_flat_out_gives_the_run_that_python_gives(open_tab):
         ({"type": "place", "state": 6}, "ends the episode"),
         ({"type": "place", "state": -1}, "state"),
         ({"type": "move", "action": "up"}, "unknown action"),
-        ({"type": "agent", "name": "agent.py"}, "unknown agent"),
+        ({"type": "agent", "name": "agent.py"}, "command line"),
         ({"type": "world", "name": "../catalog/cat"}, "unknown world"),
         ({"type": "move", "action": " " * 1_000_001}, "limit of 1 MB"),
         ({"type": "accept"}, "no world is waiting"),

@@ -37,6 +37,9 @@ class LiveAtariRun(AtariRun):
         self.steps_by_now = self.buffered = 0
         self.rate = 0.0
         self.wishes: list[Wish] = []
+        self.granted: list[Wish] = []
+        """The latest wishes that `sight` reflects."""
+        self._wished: list[Wish] = []
         self.held: int | None = None
         """The action that someone at the joystick is holding."""
         self.younger: int | None = None
@@ -67,6 +70,7 @@ class LiveAtariRun(AtariRun):
             return self._lose_studio()
         self.steps_by_now, self.buffered = report.steps, report.buffered
         self.sight, self.seats = report.sight or self.sight, report.seats
+        self.granted = self._wished or self.granted
         if report.state:
             before, now = self.steps, time.monotonic()
             self.load(report.state.arrays, report.state.facts)
@@ -96,6 +100,7 @@ class LiveAtariRun(AtariRun):
         wanted = training, watched, self.wishes, self.held, salient, self._new_player
         self._asked = WORKER.submit(serve_order, Order(self._key, original, bare, *wanted))
         self._asked.add_done_callback(lambda _: wake())
+        self._wished = self.wishes
         self._told, self.wishes, self._new_player = telling, [], None
         return SECONDS_UNWATCHED
 

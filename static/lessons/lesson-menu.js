@@ -51,11 +51,15 @@ export class LessonMenu extends Sheet {
         " ",
         element("span", "", summary),
       );
-      button.ariaCurrent = String(filename === this.#open);
+      button.setAttribute("value", filename);
       button.onclick = () => this.#begin(request(`lessons/${filename}`, {}, POST));
       return element("li", "", button);
     });
-    find(this, "ol", HTMLElement).replaceChildren(...cards);
+    // Once only: new cards would take the focus from someone who is already among the old.
+    const list = find(this, "ol", HTMLElement);
+    if (list.children.length === 0) list.append(...cards);
+    for (const card of list.querySelectorAll("button"))
+      card.ariaCurrent = String(card.value === this.#open);
   }
 
   /** @param {Promise<unknown>} opening */

@@ -49,7 +49,7 @@ def test_a_linear_update_spills_over_and_a_cell_shows_its_features(screen):
 
 def test_the_mark_hands_alpha_back_to_the_agents_own_schedule(screen):
     begin(screen, "four-rooms", "linear-q")
-    mark = screen.button("Let α fall")
+    mark = screen.page.get_by_role("button", name="α schedule")
     expect(mark).to_have_text("visits")
     screen.page.get_by_label("Slider for alpha").fill("0.5")
     expect(mark).to_have_attribute("aria-pressed", "false")
@@ -83,7 +83,7 @@ def test_dqn_trains_with_its_tricks_switched_live_and_goes_back(screen):
     screen.page.get_by_role("switch", name="replay").uncheck()
     screen.click("Step", "Step")
     expect(screen.page.locator("inside-panel")).to_contain_text("Replay is off")
-    falling = screen.button("Let α fall")
+    falling = screen.page.get_by_role("button", name="α schedule")
     expect(falling).to_have_attribute("aria-pressed", "true")
     screen.page.get_by_label("Slider for alpha").fill("0.0005")
     screen.wait_for("drawn.settings.alpha === 0.0005")
