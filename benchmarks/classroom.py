@@ -22,8 +22,8 @@ Click = tuple[int, float]
 
 def measure(scale: float) -> Iterator[Row]:
     yield from _hall("500 followers", "cliff", 500, 0, SECONDS * scale)
-    name = "500 followers, 200 copies, a stalled and a flooding client"
-    yield from _hall(name, "cliff", 500, 200, SECONDS * scale)
+    yield from _hall("200 copies", "cliff", 1, 200, SECONDS * scale)
+    yield from _hall("Both", "cliff", 500, 200, SECONDS * scale)
     yield from _hall("100 followers of Pong", "pretrained:pong", 100, 0, SECONDS * scale)
 
 

@@ -43,13 +43,15 @@ class Answer:
 
 class Examiner:
     def __init__(self, wake: Callable[[], None]) -> None:
+        self.share_of_a_core = CHECKS_SHARE_OF_A_CORE
+        """For checks."""
         self._wake = wake
         self._question: Question | None = None
         self._solving: Future[Answer | None] | None = None
         self._answer: Answer | None = None
         self._checking: tuple[Future[tuple[Check, float]], Series[Check]] | None = None
         self._checked: object = None
-        self._rest_until = 0.0
+        self._checked_at = self._check_seconds = 0.0
 
     def answer(self, run: Run) -> Answer | None:
         """The answer for the run as it is now. It is None while solving, and never stale."""
@@ -71,7 +73,7 @@ class Examiner:
             self._question = None
         if self._checking and self._checking[0].done():
             (checked, series), self._checking = self._checking, None
-            check, self._rest_until = checked.result()
+            check, self._check_seconds = checked.result()
             series.add(check)
             news = True
         return news
@@ -97,9 +99,10 @@ class Examiner:
         moment = id(checks), question, moment
         if answer is None or self._checking or moment == self._checked:
             return math.inf
-        if (rest := self._rest_until - time.monotonic()) > 0:
+        apart = max(self._check_seconds / self.share_of_a_core, SECONDS_BETWEEN_CHECKS)
+        if (rest := self._checked_at + apart - time.monotonic()) > 0:
             return rest
-        self._checked = moment
+        self._checked, self._checked_at = moment, time.monotonic()
         self._checking = self._start(partial(_check, shown(), answer)), checks
         return math.inf
 
@@ -150,8 +153,7 @@ def check_of(learned: Learned, answer: Answer) -> Check:
 
 
 def _check(learned: Learned, answer: Answer) -> tuple[Check, float]:
-    """A point for the curves, and the time before which no other should be made."""
-    began = time.monotonic()
+    """A point for the curves, and the processor's seconds that it took."""
+    began = time.thread_time()
     check = check_of(learned, answer)
-    took = time.monotonic() - began
-    return check, began + max(took / CHECKS_SHARE_OF_A_CORE, SECONDS_BETWEEN_CHECKS)
+    return check, time.thread_time() - began

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Sized
 from dataclasses import dataclass
 
 from .scheduler import Turn
@@ -14,7 +14,8 @@ SECONDS_OF_CREDIT = 0.05
 @dataclass(eq=False)
 class Share:
     turn: Turn
-    urgent: Callable[[], bool]
+    inbox: Sized
+    """Someone with a command waiting goes sooner."""
     used: float = 0.0
     due: float = 0.0
     woken: bool = False
@@ -33,10 +34,11 @@ class FairShares:
         waiting = [share for share in self.shares if share.woken or share.due <= began]
         if not waiting:
             return min((share.due for share in self.shares), default=math.inf) - began
-        share = min(waiting, key=lambda each: each.used - SECONDS_OF_CREDIT * each.urgent())
+        share = min(waiting, key=lambda each: each.used - SECONDS_OF_CREDIT * bool(each.inbox))
         self._level = max(self._level, min(each.used for each in waiting))
         share.woken = False
-        wait, ended = share.turn(), time.monotonic()
-        share.used = max(share.used, self._level - SECONDS_OF_CREDIT) + ended - began
-        share.due = ended + wait
+        # By the clock, whoever's turn it was would pay for the time that other programs took.
+        spent = time.thread_time()
+        share.due = share.turn() + time.monotonic()
+        share.used = max(share.used, self._level - SECONDS_OF_CREDIT) + time.thread_time() - spent
         return 0

@@ -1,6 +1,7 @@
 """A poll's histogram, and fair shares of a thread."""
 
 import math
+from types import SimpleNamespace
 
 import pytest
 
@@ -35,8 +36,9 @@ def test_rare_numbers_are_gathered():
 
 
 def test_long_turns_earn_no_more_than_short_ones_and_a_click_goes_first(monkeypatch):
-    now, used, order, inbox = [0.0], {}, [], []
-    monkeypatch.setattr(fair_shares.time, "monotonic", lambda: now[0])
+    now, used, order = [0.0], {}, []
+    clock = SimpleNamespace(monotonic=lambda: now[0], thread_time=lambda: now[0])
+    monkeypatch.setattr(fair_shares, "time", clock)
 
     def share(name, seconds, wait=0.0):
         def turn():
@@ -45,7 +47,7 @@ def test_long_turns_earn_no_more_than_short_ones_and_a_click_goes_first(monkeypa
             order.append(name)
             return wait
 
-        return Share(turn, lambda: name in inbox)
+        return Share(turn, [])
 
     fair, clicker = FairShares(), share("clicker", 0.001, math.inf)
     fair.shares += [share("long", 0.02), share("short", 0.001), clicker]
@@ -56,6 +58,6 @@ def test_long_turns_earn_no_more_than_short_ones_and_a_click_goes_first(monkeypa
         fair.turn()
     assert [used[name] for name in ("long", "short", "late")] == pytest.approx([2, 2, 1], abs=0.06)
     clicker.woken = True
-    inbox.append("clicker")
+    clicker.inbox.append("step")
     fair.turn()
     assert order[-1] == "clicker"

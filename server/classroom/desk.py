@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from ...agents.registry import METHODS
 from ...runs.edits import Edit, Paint, Replace
+from ...runs.examiner import CHECKS_SHARE_OF_A_CORE
 from ...runs.session import Session
 from ...runs.views.frame import describe
 from ...worlds.errors import InputError
@@ -23,6 +24,7 @@ ALL_BYTES = 5_000_000
 EDIT_BYTES = 1_000_000
 EARLIER_RUNS_KEPT = 2
 MOST_COMMANDS_WAITING = 256
+ALL_CHECKS_SHARE = 0.1
 SECONDS_BETWEEN_WEIGHINGS = 0.25
 OUTGROWN = "This copy has outgrown its share of memory. Reset it, with a lower step limit."
 NETWORKS = [name for name, method in METHODS.items() if not may_run(method)]
@@ -37,6 +39,8 @@ class Desk(Driver):
         super().__init__(Session(bundle.runs[0].setup, wake), wake)
         self._post, self._packer = post, Packer()
         self._watched = self._blind = False
+        self.crowd = 1
+        """How many desks there are."""
         self._next_weighing = 0.0
         self.open(bundle)
 
@@ -83,6 +87,10 @@ class Desk(Driver):
 
     def _keep(self) -> float:
         session = self.session
+        # Scoring the greedy policy takes other threads, so no fair share holds it back.
+        share = ALL_CHECKS_SHARE / self.crowd if session.transport.moving else math.inf
+        for lane in session.lanes:
+            lane.examiner.share_of_a_core = min(share, CHECKS_SHARE_OF_A_CORE)
         if time.monotonic() > self._next_weighing:
             self._next_weighing = time.monotonic() + SECONDS_BETWEEN_WEIGHINGS
             while session.earlier and self._is_too_large():

@@ -71,12 +71,18 @@ class Desks:
             case "clear", Desk():
                 del self._desks[student]
                 self._fair.shares.remove(self._shares.pop(student))
+                self._count()
 
     def _seat(self, student: str, packed: bytes) -> None:
         desk = Desk(unpack(packed), partial(self._post, student), partial(self._wake, student))
-        share = Share(desk.turn, urgent=lambda: bool(desk.inbox))
+        share = Share(desk.turn, desk.inbox)
         self._desks[student], self._shares[student] = desk, share
         self._fair.shares.append(share)
+        self._count()
+
+    def _count(self) -> None:
+        for desk in self._desks.values():
+            desk.crowd = len(self._desks)
 
     def _wake(self, student: str) -> None:
         if share := self._shares.get(student):
