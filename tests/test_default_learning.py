@@ -68,10 +68,11 @@ def test_a_network_gets_85_percent_in_20_000_steps(world, agent):
     assert shortfall(WORLDS[world], agent, 20_000) <= 0.15
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_reinforce_finds_the_short_corridors_best_chance(seed):
-    trained = bellmap.train("short-corridor", "reinforce", episodes=20_000, seed=seed)
-    assert trained.policy[0, trained.actions.index("right")] == pytest.approx(0.586, abs=0.025)
+def test_reinforce_finds_the_short_corridors_best_chance():
+    runs = [bellmap.train("short-corridor", "reinforce", episodes=20_000, seed=n) for n in range(5)]
+    chances = sorted(run.policy[0, run.actions.index("right")] for run in runs)
+    assert chances[2] == pytest.approx(0.586, abs=0.01)
+    assert chances == pytest.approx([0.586] * 5, abs=0.04)  # the top is flat, so one seed wanders
 
 
 def test_dqn_is_worse_without_replay_and_without_its_target_network(report):

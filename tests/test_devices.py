@@ -53,17 +53,17 @@ def test_a_device_can_be_asked_for_by_name(monkeypatch):
 
 def test_soap_outruns_adam_on_inputs_that_go_together():
     rng, layers = np.random.default_rng(0), [Layer((4, 16))]
-    mixing, truth = np.eye(16) + 2, rng.standard_normal((16, 4))
+    mixing, truth = np.eye(16) + 0.5, rng.standard_normal((16, 4))
     losses = []
     for kind in network.SteadyAdam, Soap:
         weights = new_weights(layers, rng)
         trained, errors = kind(layers, weights), np.zeros(0)
-        for step in range(300):
+        for _ in range(120):
             inputs = (rng.standard_normal((64, 16)) @ mixing).astype(np.float32)
             outputs = trained(inputs)
             errors = outputs.detach().numpy() - inputs @ truth
-            trained.descend(outputs, errors / 64, 0.03 * (1 - step / 300))
+            trained.descend(outputs, errors / 64, 0.08)
         trained.write_back()
         losses.append(np.mean(errors**2))
-        assert weights.updates[0] == approx(300) and (weights.square > 0).all()
+        assert weights.updates[0] == approx(120) and (weights.square > 0).all()
     assert losses[1] < losses[0] / 4

@@ -19,7 +19,9 @@ def insert(path, after, text):
 def test_one_file_and_one_entry_each(tmp_path, report):
     copy = tmp_path / "bellmap"
     for folder in "agents", "runs", "server", "worlds":
-        shutil.copytree(ROOT / folder, copy / folder, ignore=shutil.ignore_patterns("*.safetensors"))
+        shutil.copytree(
+            ROOT / folder, copy / folder, ignore=shutil.ignore_patterns("*.safetensors")
+        )
     for name in "__init__.py", "__main__.py":
         shutil.copy(ROOT / name, copy)
     for path, text in re.findall(r"In `(\S+)`[^`]*:\n\n```\w+\n(.*?)```", PAGE, re.S):

@@ -34,7 +34,9 @@ def mangled(text, rng):
         # Mostly a value, since broken syntax is refused before any of our own code sees it.
         values = [n + 2 for n, piece in enumerate(pieces[:-2]) if piece in "=,"]
         place = rng.choice(values) if values and rng.random() < 0.7 else rng.randrange(len(pieces))
-        pieces[place] = rng.choice([rng.choice(ODD), rng.choice(pieces), pieces[rng.choice(values or [0])]])
+        pieces[place] = rng.choice(
+            [rng.choice(ODD), rng.choice(pieces), pieces[rng.choice(values or [0])]]
+        )
     return "".join(pieces).encode()
 
 

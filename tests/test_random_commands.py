@@ -54,7 +54,9 @@ def random_command(screen, rng):
     ]
     if isinstance(edit, SetValue) and rng.random() < 0.6:
         return {"type": "set", "name": edit.name, "value": edit.value}
-    return {"type": "move", "action": edit.action} if isinstance(edit, Move) else rng.choice(commands)
+    return (
+        {"type": "move", "action": edit.action} if isinstance(edit, Move) else rng.choice(commands)
+    )
 
 
 def use(seed, spoil=lambda command, rng: command):

@@ -72,7 +72,9 @@ class Database:
 
     def _connect(self) -> sqlite3.Connection:
         self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        connection = sqlite3.connect(self.path, timeout=SECONDS_TO_AWAIT_A_LOCK, isolation_level=None)
+        connection = sqlite3.connect(
+            self.path, timeout=SECONDS_TO_AWAIT_A_LOCK, isolation_level=None
+        )
         try:
             [version] = connection.execute("PRAGMA user_version").fetchone()
             if version > SCHEMA_VERSION:
