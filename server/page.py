@@ -33,7 +33,6 @@ GROUPS = {
 """The picker's columns. A world that none of them lists goes under "More"."""
 GAMES = {
     "pong": "From random weights and pixels alone, it learns to win while you watch.",
-    "breakout": "Slower to learn, and with lives, which you can put a price on.",
 }
 RIVALS = {
     "cliff": ("q-learning", "sarsa"),
@@ -125,7 +124,7 @@ def _game_cards() -> dict[str, Card]:
     """Made from names alone, so that the server's start does not wait for the emulator."""
     cards = {f"atari:{game}": Card(game_title(game), teaches) for game, teaches in GAMES.items()}
     trained = "It plays well at once. Slide back to its earlier stages, or train it further."
-    for name in shipped()[::-1]:
+    for name in sorted(shipped(), key=lambda name: not name.startswith("pong")):
         game, agent = game_and_agent(name)
         how = "trained" if agent == "dqn" else f"by {METHODS[agent].title}"
         cards[PREFIX + name] = Card(f"{game_title(game)}, {how}", trained)

@@ -272,9 +272,10 @@ def test_the_joystick_finds_the_games_nearest_action(game, position, action):
 
 
 def test_the_shipped_agents_play_well(report):
-    assert shipped() == ["breakout", "pong"]
+    assert shipped() == ["breakout", "pong", "pong-paac"]
     assert len(timeline_of(pretrained("pretrained:pong")).checkpoints) > 2
     assert report("evaluate pretrained:pong --episodes 2")["mean"] >= 14
+    assert report("evaluate pretrained:pong-paac --episodes 2")["mean"] >= 14
     assert report("evaluate pretrained:breakout --episodes 4")["mean"] >= 15
 
 
