@@ -24,15 +24,13 @@ class Poll:
     """By who gave them."""
     truth: Truth | None = None
     """Once there is one, the poll is closed. It has no answers if the run went elsewhere."""
+    locked: bool = False
+    """While the truth is playing out for all to see."""
 
     def vote(self, voter: str, answer: Answer) -> None:
-        choices = self.question.choices
-        if self.truth:
+        if self.truth or self.locked:
             raise InputError("that question is closed")
-        if answer not in choices if choices else isinstance(answer, str):
-            raise InputError(
-                "that is not one of the choices" if choices else "answer with a number"
-            )
+        self.question.check(answer)
         self.answers[voter] = answer
 
     def favourites(self) -> list[Answer]:

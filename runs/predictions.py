@@ -1,20 +1,21 @@
 """What a class can be asked of the run on screen. The run's own next step gives the answer."""
 
+import time
 from abc import ABC, abstractmethod
 from dataclasses import replace
+from itertools import count
 
 from ..agents.tabular.history import MOVES_KEPT
 from ..worlds.errors import InputError
 from .atari.live_run import LiveAtariRun
 from .edits import Move
 from .learner_run import LearnerRun
-from .questions import Question, Truth
+from .questions import MOST_CHOICES, Question, Truth
 from .session import Session
 from .starting import is_ready
 from .views.frame import View, describe
 
-MOST_CHOICES = 20
-MOST_STEPS_TO_AN_UPDATE = 1_000
+SECONDS_TO_REACH_AN_UPDATE = 0.25
 OVERTAKEN = Truth(())
 
 
@@ -108,12 +109,14 @@ class NextValue(Prediction):
     def __init__(self, session: Session) -> None:
         _stop(session)
         lane, self._was_hiding = session.current, session.look.hide_results
-        if lane.run.waits or isinstance(lane.run, LiveAtariRun):
-            raise InputError(f"{lane.run.setup.method.title} has no one update to work out")
+        for run in (each.run for each in session.lanes):
+            if run.waits or isinstance(run, LiveAtariRun):
+                raise InputError(f"{run.setup.method.title} has no one update to work out")
         session.look_at(replace(session.look, hide_results=True))
         try:
-            for _ in range(MOST_STEPS_TO_AN_UPDATE):
-                if lane.before_results is not None:
+            deadline = time.monotonic() + SECONDS_TO_REACH_AN_UPDATE
+            for steps in count():
+                if lane.before_results or (steps > 2 and time.monotonic() > deadline):
                     break
                 session.transport.step()
             hidden, lane.before_results = lane.before_results, None
@@ -156,8 +159,7 @@ class LessonQuestion(Prediction):
 
 
 def _stop(session: Session) -> None:
-    if session.transport.staging:
-        raise InputError("this step is still being set up; try again in a moment")
+    session.transport.check_staged()
     if not all(is_ready(lane.run.setup.method) for lane in session.lanes):
         raise InputError("the agent is still starting; try again in a moment")
     session.transport.pause()

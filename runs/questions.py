@@ -3,6 +3,9 @@
 import math
 from dataclasses import dataclass
 
+from ..worlds.errors import InputError, shown
+
+MOST_CHOICES = 20
 SHARE_OFF, LEAST_OFF = 0.01, 0.005
 """A number worked out by hand is right if it is this near: within 1%, or to two decimals."""
 
@@ -15,6 +18,11 @@ class Question:
     """Plain text."""
     choices: tuple[str, ...] = ()
     """With none, the answer is a number."""
+
+    def check(self, answer: Answer) -> None:
+        if answer not in self.choices if self.choices else isinstance(answer, str):
+            wanted = "one of the choices" if self.choices else "a number"
+            raise InputError(f"{shown(answer)} is not {wanted}")
 
 
 @dataclass(frozen=True)

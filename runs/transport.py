@@ -57,6 +57,10 @@ class Transport:
     def goes_on_unwatched(self) -> bool:
         return self.playback.playing and isinstance(self._session.run, LiveAtariRun)
 
+    def check_staged(self) -> None:
+        if self.staging:
+            raise InputError("this step is still being set up; try again in a moment")
+
     def step(self) -> None:
         lane = self._session.current
         timeline, goal = lane.timeline, lane.timeline.goal

@@ -12,8 +12,8 @@ def steer_lesson(command: protocol.Command, session: Session) -> bool:
     """False for a command that is not the lesson's."""
     lesson = session.lesson
     if not isinstance(command, protocol.LessonCommand):
-        if session.transport.staging and command.type not in WHILE_STAGING:
-            raise InputError("this step is still being set up; try again in a moment")
+        if command.type not in WHILE_STAGING:
+            session.transport.check_staged()
         return False
     if lesson is None:
         raise InputError("no lesson is open")

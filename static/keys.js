@@ -29,6 +29,10 @@ export function followKeys(view, brushes) {
     if (!frame || document.querySelector("dialog[open]")) return;
     const here = cursor ?? frame.position?.state ?? frame.world.first;
     const choices = frame.position?.choices ?? [];
+    const asked = document.querySelector(
+      "teacher-poll:not([hidden]) [name=poll-reveal]:not([hidden])",
+    );
+    if (asked && key === "PageDown") return () => press("poll-reveal");
     if (frame.lesson && key === "PageDown") return () => send({ type: "lesson-next" });
     if (frame.lesson && key === "PageUp") return () => send({ type: "lesson-previous" });
     if (key === "PageDown") return () => press(frame.withheld ? "reveal" : "step");

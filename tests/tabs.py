@@ -119,10 +119,11 @@ class Member(Tab):
 
 class Teacher(Member):
     @classmethod
-    def enter(cls, link, connect):
+    def enter(cls, link, connect, session=""):
         url, cookie = link.partition("?")[0], httpx.get(link, trust_env=False).headers["set-cookie"]
         headers = {"Cookie": cookie.partition(";")[0]}
-        tab = cls(connect(f"{url.replace('http', 'ws')}socket", additional_headers=headers), url)
+        address = f"{url.replace('http', 'ws')}socket?session={session}"
+        tab = cls(connect(address, additional_headers=headers), url)
         tab.headers = headers
         tab.tell("lead")
         return tab

@@ -131,6 +131,22 @@ def test_a_value_is_withheld_until_it_is_revealed(teacher, join, agent):
     assert float(bars[0]["label"].replace("−", "-")) == pytest.approx(result, rel=1e-3)
 
 
+def test_a_question_outlives_a_refused_one_but_not_a_change_of_tab(server, dial, teacher, join):
+    student = join()
+    teacher.tell("ask", about="value")
+    student.poll()
+    Teacher.enter(server.url, dial)
+    student.seat(poll=None)
+    assert not teacher.look().view["look"]["hide_results"]
+
+    teacher.do("world", name="gym:CartPole-v1")
+    teacher.do("compare", agents=["dqn"], keep=True)
+    teacher.look(lambda frame: not frame.view["compiling"])
+    teacher.tell("ask", about="action")
+    assert teacher.request("POST", "class/ask", about="value").status_code == 400
+    student.vote("left")
+
+
 def test_a_question_that_the_run_leaves_behind_has_no_truth(teacher, join):
     student = join()
     teacher.tell("ask", about="action")
@@ -140,12 +156,15 @@ def test_a_question_that_the_run_leaves_behind_has_no_truth(teacher, join):
     assert student.seat()["right"] is None
 
 
-def test_a_lessons_questions_go_to_the_class_by_themselves(teacher, join):
+def test_a_lessons_questions_go_to_the_class_by_themselves(server, dial, teacher, join):
     student = join()
     teacher.request("POST", "lessons/03-q-learning.md").raise_for_status()
     teacher.send("lesson-step", index=1)
     assert student.poll()["prompt"] == "What does Q(2, W) become?"
     student.vote(-0.1)
+    student.socket.close()
+    teacher = Teacher.enter(server.url, dial, session=teacher.hello["session"])  # a duplicate tab
+    student = join(student.hello["session"])
     teacher.send("lesson-next")
     bars = student.seat(right=True)["poll"]["bars"]
     assert bars == [{"label": "−0.1", "votes": 1, "right": True}]
@@ -295,8 +314,8 @@ def test_a_copy_has_bounded_memory(teacher, join):
     student.do("paint", states=[6], brush="floor")
     student.do("set", name="max_steps", value=1e9)
     student.do("speed", speed=None)
-    assert "outgrown" in student.refused("play")
-    assert student.do("reset")["steps"] == 0
+    assert "outgrew" in student.refused("play")
+    assert student.look().view["steps"] == 0
     for _ in range(6):
         student.send("paint", states=[0] * 4_500, brush="wall")
     assert "edits" in student.refused("move", action="W")

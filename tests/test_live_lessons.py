@@ -71,7 +71,7 @@ def test_the_truth_is_in_no_frame_until_it_is_revealed():
     frame = sitting.frame()
     assert text_of(frame.view["lesson"]["text"]) == "It is −0.5."
     assert "0.95" not in json.dumps(frame.view) and "So it is" not in json.dumps(frame.view)
-    with pytest.raises(InputError, match="no answer"):
+    with pytest.raises(InputError, match="not a number"):
         sitting.do("lesson-answer", answer="N")
     sitting.do("lesson-answer", answer=-0.9)
     lesson = sitting.frame().view["lesson"]

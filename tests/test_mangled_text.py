@@ -19,7 +19,7 @@ WORLDS = {path.name: path.read_text("utf-8") for path in ROOT.glob("worlds/catal
     "map.txt": "S . #\n. -1 G",
     "lake.txt": "SFF\nFHF\nFFG",
     "list.txt": "[[0, None, 1], ['S', 0, -1]]",
-    "table.csv": "state,action,next_state,probability,reward\nA,go,B,1/2,1\nA,go,END,0.5,0\nB,x,A,1,2",
+    "table.csv": "state,action,next_state,probability,reward\nA,a,B,1/2,1\nA,a,END,.5,0\nB,b,A,1,2",
 }
 LESSONS = {path.name: path.read_text("utf-8") for path in ROOT.glob("lessons/*.md")}
 ODD = [

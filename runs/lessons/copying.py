@@ -14,6 +14,7 @@ from ...worlds.formats.writing import world_toml
 from ...worlds.world import World
 from ..edits import Edit, Move, Paint, Place, Replace, SetValue
 from ..look import Look
+from ..own.method import Own
 from ..run import Made, Run
 from ..saving.pretrained import INVITATION, PREFIX
 from ..session import Session
@@ -39,6 +40,8 @@ class Take(NamedTuple):
 
     @classmethod
     def of(cls, run: Run) -> Self:
+        if isinstance(run.setup.method, Own):
+            raise InputError("a lesson holds no code, so it cannot have your own agent")
         if isinstance(run.world, Atari):
             since = run.steps and (run.episodes or run.world.teaches != INVITATION)
             shipped = run.world.teaches == INVITATION

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Self
 
-from ...worlds.errors import InputError, shown
+from ...worlds.errors import InputError
 from ..look import Look
 from ..questions import Answer, Question, Truth
 from ..session import Session
@@ -127,9 +127,7 @@ class LiveLesson:
     def _check(self, answer: Answer) -> None:
         if self.question is None:
             raise InputError("the question is not ready yet")
-        choices = self.question.choices
-        if answer not in choices if choices else isinstance(answer, str):
-            raise InputError(f"{shown(answer)} is no answer to this question")
+        self.question.check(answer)
 
     def _set_out(self, scene: Scene) -> None:
         session, playback = self._session, self._session.transport.playback

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ...worlds.errors import InputError
-from ..questions import Question, Truth
+from ..questions import MOST_CHOICES, Question, Truth
 from ..setup import Setup
 from .measures import KINDS, Measure, Value, measure_of, written
 from .samples import Sample
 
-MOST_CHOICES = 20
 TRENDS = ("It rises", "It falls", "It stays the same")
 OF_ACTIONS = (KINDS["best"], KINDS["best*"])
 

@@ -1,7 +1,6 @@
 """One student's private copy, within its allowance of memory."""
 
 import math
-import time
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -25,8 +24,7 @@ EDIT_BYTES = 1_000_000
 EARLIER_RUNS_KEPT = 2
 MOST_COMMANDS_WAITING = 256
 ALL_CHECKS_SHARE = 0.1
-SECONDS_BETWEEN_WEIGHINGS = 0.25
-OUTGROWN = "This copy has outgrown its share of memory. Reset it, with a lower step limit."
+OUTGROWN = "This copy outgrew its share of memory, and has been reset. Try a lower step limit."
 NETWORKS = [name for name, method in METHODS.items() if not may_run(method)]
 
 
@@ -41,7 +39,6 @@ class Desk(Driver):
         self._watched = self._blind = False
         self.crowd = 1
         """How many desks there are."""
-        self._next_weighing = 0.0
         self.open(bundle)
 
     def open(self, bundle: Bundle) -> None:
@@ -49,6 +46,8 @@ class Desk(Driver):
         session = self.session
         self.inbox.clear()
         session.open(bundle.lanes(self._wake))
+        if self._blind and not bundle.look.blind:
+            session.earlier.clear()  # or the last copy could now be unhidden
         session.choose(bundle.chosen)
         session.look_at(replace(bundle.look, inspected=None))
         session.transport.playback.speed, self._blind = bundle.speed, bundle.look.blind
@@ -91,15 +90,14 @@ class Desk(Driver):
         share = ALL_CHECKS_SHARE / self.crowd if session.transport.moving else math.inf
         for lane in session.lanes:
             lane.examiner.share_of_a_core = min(share, CHECKS_SHARE_OF_A_CORE)
-        if time.monotonic() > self._next_weighing:
-            self._next_weighing = time.monotonic() + SECONDS_BETWEEN_WEIGHINGS
-            while session.earlier and self._is_too_large():
-                session.earlier.popleft()
-            if session.transport.moving and self._is_too_large():
-                session.transport.pause()
-                self._refuse(Refusal(OUTGROWN))
-                self.redraw()
-                return 0
+        while session.earlier and self._is_too_large():
+            session.earlier.popleft()
+        if session.current.timeline.length and self._is_too_large():
+            session.reset()
+            session.earlier.clear()
+            self._refuse(Refusal(OUTGROWN))
+            self.redraw()
+            return 0
         return math.inf
 
     def _is_too_large(self) -> bool:

@@ -16,7 +16,6 @@ from ...runs.scheduler import Scheduler
 from ...runs.starting import get_ready
 from ...worlds.errors import counted
 from ..driver import log
-from ..protocol import Refusal
 from .bundles import pack, unpack
 from .desk import Desk
 from .letters import Letter, Offered, read_letters, sealed
@@ -50,7 +49,8 @@ class Desks:
             self._obey(student, *content)
         except Exception:
             log.exception("a student's copy failed")
-            self._post(student, Refusal("something failed; the terminal has the details"))
+            self._obey(student, "clear", None)
+            self._post(student, None)
         self._wake(student)
 
     def _obey(self, student: str, order: str, detail: Any) -> None:  # noqa: ANN401

@@ -8,7 +8,8 @@ from contextlib import suppress
 from typing import Any, Literal, NamedTuple
 
 Letter = tuple[str, Any]
-"""A student's key, with an order and its detail or, coming back, a parcel, refusal or offer."""
+"""A student's key, with an order and its detail or, coming back, a parcel, refusal or offer.
+None comes back for a copy that is lost."""
 Order = Literal["open", "watch", "leave", "command", "offer", "clear"]
 LENGTH_BYTES = 4
 

@@ -5,7 +5,14 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from ...runs.predictions import OVERTAKEN, LessonQuestion, NextAction, Prediction, next_action
+from ...runs.predictions import (
+    OVERTAKEN,
+    LessonQuestion,
+    NextAction,
+    NextValue,
+    Prediction,
+    next_action,
+)
 from ...runs.questions import Question
 from ...runs.session import Session
 from ...worlds.errors import InputError
@@ -21,6 +28,7 @@ class Quiz:
     def __init__(self, room: Room) -> None:
         self.open: Prediction | None = None
         self._room = room
+        self._asked_of: Viewer | None = None
         self._driving = False
         self._ask_again_at = math.inf
         self._answered_at: object = None
@@ -29,8 +37,11 @@ class Quiz:
         self._lesson_question: Question | None = None
 
     def ask(self, teacher: Viewer, predict: Callable[[Session], Prediction]) -> None:
+        if isinstance(self.open, NextValue):  # its hidden result would be in the way
+            self.dismiss(teacher)
+        asked = predict(teacher.session)  # which may refuse, and then the last question stands
         self.dismiss(teacher)
-        self.open, self._driving = predict(teacher.session), False
+        self.open, self._driving, self._asked_of = asked, False, teacher
         self._room.soon(self._room.put, self.open.question, self.open.about)
 
     def reveal(self, teacher: Viewer) -> None:
@@ -51,10 +62,14 @@ class Quiz:
         asked, self.open, self._answered_at, self._ask_again_at = self.open, None, None, math.inf
         self._room.soon(self._room.put, None)
         _touch(teacher)
-        if asked:
-            asked.withdraw(teacher.session)
+        if asked and self._asked_of:
+            asked.withdraw(self._asked_of.session)
+            _touch(self._asked_of)
 
     def turn(self, teacher: Viewer) -> float:
+        elsewhere = self._asked_of and self._asked_of.session is not teacher.session
+        if self.open and elsewhere and not isinstance(self.open, LessonQuestion):
+            self.dismiss(teacher)
         self._follow_lesson(teacher)
         self._settle(teacher)
         if self._answered_at not in (None, _place(teacher.session)):
@@ -67,9 +82,11 @@ class Quiz:
     def _follow_lesson(self, teacher: Viewer) -> None:
         """A lesson's questions go to the class by themselves, so that a clicker is enough."""
         lesson = teacher.session.lesson
-        if (step := lesson and (lesson, lesson.index)) != self._lesson_step:
-            self._lesson_step = step
+        if (step := lesson and (id(lesson.lesson), lesson.index)) != self._lesson_step:
+            self._lesson_step, self._lesson_question = step, None
             self.dismiss(teacher)
+        if isinstance(self.open, LessonQuestion) and lesson and not lesson.asking:
+            self._room.soon(self._room.lock)
         question = lesson.question if lesson and lesson.asking else None
         if question and question is not self._lesson_question:
             self._lesson_question = question

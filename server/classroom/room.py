@@ -17,7 +17,7 @@ from .workshop import Workshop
 
 MOST_STUDENTS, MOST_COPIES, MOST_OFFERS = 1_000, 250, 30
 SECONDS_BETWEEN_REGISTERS = 0.1
-COPIES_LOST = "The students' copies have been lost. You can take a new one."
+COPY_LOST = "Your copy has been lost. You can take a new one."
 
 
 class Room:
@@ -85,10 +85,13 @@ class Room:
         self.poll.vote(student.key, vote.answer)
         self._show_seats([student])
 
-    def hear(self, key: str, news: Parcel | Refusal | Offered) -> None:
+    def hear(self, key: str, news: Parcel | Refusal | Offered | None) -> None:
         """From a student's copy."""
         student = self._students.get(key)
-        if student and isinstance(news, Offered):
+        if student and news is None:
+            self.hear(key, Refusal(COPY_LOST))
+            self._take_copy(student)
+        elif student and isinstance(news, Offered):
             self._take_offer(student, news)
         elif student and student.mailbox and isinstance(news, Refusal):
             student.mailbox.reply(encode_message(news))
@@ -97,8 +100,7 @@ class Room:
 
     def lose_copies(self) -> None:
         for student in [each for each in self._students.values() if each.has_copy]:
-            self.hear(student.key, Refusal(COPIES_LOST))
-            self._take_copy(student)
+            self.hear(student.key, None)
 
     def broadcast(self, parcel: Parcel) -> int:
         """Returns how many follow it."""
@@ -117,6 +119,10 @@ class Room:
         self.poll, self._about = question and Poll(question), about
         self.poll_number = next(self._numbers)
         self._show_seats(self.present)
+
+    def lock(self) -> None:
+        if self.poll:
+            self.poll.locked = True
 
     def settle(self, truth: Truth) -> None:
         if self.poll:

@@ -38,10 +38,10 @@ class TeacherBar extends HTMLElement {
       if (button.name === "ask") button.onclick = () => tell("ask", { about: button.value });
     onMessage(({ type }) => type === "hello" && tell("lead"));
     onRegister((register) => this.#show(register));
-    onFrame(({ agent }) => {
+    onFrame(({ agent, own }) => {
       const value = find(this, "[value=value]", HTMLButtonElement);
       setText(value, `What will ${agent.learns_q ? "Q" : "V"} become?`);
-      setShown(value, !agent.neural && !agent.samples);
+      setShown(value, !agent.neural && !agent.samples && !own?.shown);
       setShown(find(this, "[value=action]", HTMLButtonElement), !agent.plans && !agent.parallel);
     });
   }
