@@ -7,7 +7,7 @@ from ..worlds.errors import InputError
 from .questions import Answer, Question, Truth
 from .views.working import number
 
-MOST_NUMBERS_SHOWN = 7
+MOST_NUMBERS_SHOWN = 5
 
 
 @dataclass(frozen=True)

@@ -160,6 +160,8 @@ class LessonQuestion(Prediction):
 
 def _stop(session: Session) -> None:
     session.transport.check_staged()
+    if session.lesson and session.lesson.asking:
+        raise InputError("reveal the lesson's own question first")
     if not all(is_ready(lane.run.setup.method) for lane in session.lanes):
         raise InputError("the agent is still starting; try again in a moment")
     session.transport.pause()

@@ -62,3 +62,13 @@ export function editable(value) {
 function exponential(size, digits) {
   return Number(size.toPrecision(digits)).toExponential().replace("+", "").replace("-", "−");
 }
+
+export const NOT_A_NUMBER = "Give a number, as a decimal or a fraction.";
+
+/** As people write one: with either minus sign, a decimal comma, or as a fraction. @param {string} text */
+export function numberIn(text) {
+  const plain = text.replaceAll("−", "-").replace(/(?<![1-9]\d*),|,(?!\d{3}\b)/, ".");
+  const parts = plain.replace(/[\s,]/g, "").split("/");
+  const [above, below = 1] = parts.map((part) => (part ? Number(part) : Number.NaN));
+  return parts.length <= 2 && Number.isFinite(above / below) ? above / below : Number.NaN;
+}

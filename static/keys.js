@@ -13,6 +13,12 @@ import { HEADINGS, stateName } from "./protocol.js";
 
 const ARROWS = ["ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"];
 const TAKING_ARROWS = "input, q-table, backup-tree, lesson-panel .page:focus-visible";
+/** @type {Record<string, ["lesson-next" | "lesson-previous", string]>} */
+const TURNS = {
+  ArrowRight: ["lesson-next", "drive"],
+  ArrowLeft: ["lesson-previous", "drive"],
+  " ": ["lesson-next", "play"],
+};
 /** By arrow. Up and down both keep still. */
 const HEADING_OF_ARROW = [0, 1, 0, -1];
 
@@ -47,6 +53,11 @@ export function followKeys(view, brushes) {
     if (within("input:not([type=range], [type=checkbox]), select, textarea")) return;
 
     if (key.toLowerCase() === "f") return () => present(!isPresenting());
+
+    // Some clickers send these. In Present they turn the page, unless the step has a use for them.
+    const [turning, use] = TURNS[key] ?? [];
+    const free = frame.lesson && use && isPresenting() && !frame.lesson.controls.includes(use);
+    if (free && turning && !within("button, input")) return () => send({ type: turning });
 
     const direction = ARROWS.indexOf(key);
     if (direction >= 0 && !frame.game && !within(TAKING_ARROWS)) {

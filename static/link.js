@@ -119,10 +119,20 @@ export function connect() {
     document.body.classList.add("offline");
     const full = code === TRY_AGAIN_LATER;
     if (full) announce(`Sorry, ${reason}. This page will join when there is room.`);
-    else announce("The bellmap server is not answering. This page will reconnect when it is back.");
+    else explainSilence();
     // A whole class must not come back in the same instant.
     setTimeout(connect, RETRY_MS * (full ? 10 : 1) * (1 + 3 * Math.random() * Number(IS_STUDENT)));
   };
+}
+
+async function explainSilence() {
+  const reply = await fetch("./").catch(() => null);
+  if (socket?.readyState === WebSocket.OPEN) return;
+  announce(
+    reply?.status === 403
+      ? "bellmap has been started again. Open its new link, and this tab will reconnect too."
+      : "The bellmap server is not answering. This page will reconnect when it is back.",
+  );
 }
 
 /** @param {Message | Seat | Register} message */

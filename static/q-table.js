@@ -44,7 +44,7 @@ export class QTable extends HTMLElement {
     this.#pitch = Math.min(height, MOST_PIXELS / sheet.total);
     const below = sheet.total - sheet.first - sheet.rows.length;
     this.#paper.style.padding = `${sheet.first * this.#pitch}px 0 ${below * this.#pitch}px`;
-    this.#paper.style.minWidth = `${4.75 * (sheet.headings.length + 1)}rem`;
+    this.#paper.style.minWidth = `${4.1 * (sheet.headings.length + 1)}em`;
     const headings = ["state", ...sheet.headings].map((text) => element("th", "", text));
     find(this, "thead", HTMLElement).replaceChildren(element("tr", "", ...headings));
     find(this, "tbody", HTMLElement).replaceChildren(...sheet.rows.map((row) => rowOf(frame, row)));

@@ -77,6 +77,7 @@ WRONG = {
     "act returned None": (Q, q(f"return {TIE}", "pass")),
     "has the shape (3, 4)": (Q, q("((n_states, n_actions))", "((n_actions, n_states))")),
     "is nan": (Q, q("+= self.alpha", "+= np.nan")),
+    "no method learn(self, state,": (Q, q("terminated, truncated)", "done)")),
     "SyntaxError": (Q, q("class Agent:", "class Agent")),
 }
 

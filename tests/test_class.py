@@ -343,7 +343,6 @@ def test_the_class_outlives_the_students_process(server, teacher, join):
     [desks] = [each for each in children if each.nice() > psutil.Process().nice()]
     desks.kill()
     student.seat(following=True, has_copy=False)
-    assert "lost" in student.errors.pop()
     assert teacher.do("step")["steps"] == 1
     time.sleep(1.5)
     assert student.copy()["steps"] == 1

@@ -43,7 +43,9 @@ def elements(prose):
         (CAT + 'show = ["alhpa"]', 9, "did you mean 'alpha'"),
         (CAT + 'look = { layer = "v" }', 9, "layer must be values, q, visits or error"),
         (CAT + "agent = []", 9, "from 1 to 4 agents"),
-        (ASK + "answer = 4", 11, "text in quotes"),
+        (ASK + "answer = 4", 11, "what to read off the run"),
+        (CAT + "alpha = 0.5", 9, "goes in set"),
+        (("So $\\alpha = {{alpha}}$.", CAT), 5, "beside the formula"),
         (ASK + 'answer = "Q(2)"', 11, "(STATE,ACTION)"),
         (ASK + 'answer = "highest score"', 11, "there is only one"),
         (ASK + 'answer = "V(2) of 2"', 11, "names agent 2"),
@@ -94,6 +96,12 @@ def test_a_byte_order_mark_windows_lines_and_capitals_change_nothing():
     sitting = Sitting(read_lesson(text.replace("\n", "\r\n").encode("utf-8-sig"), "t.md"))
     assert text_of(sitting.lesson.text) == "It is −0.5."
     assert (sitting.lesson.lesson.title, sitting.lesson.step.controls) == ("T", ("step",))
+
+
+def test_front_matter_and_comments_are_left_out():
+    text = "---\nauthor: me\n---\n# T\n## S\nA<!-- b\n## c -->\n```toml\nworld = 'cat'\n```"
+    [step] = read_lesson(text.encode(), "mine.md").steps
+    assert [node.children for node in step.passage.prose] == [["A"]]
 
 
 def test_markup_stays_text_also_inside_a_formula():

@@ -30,7 +30,7 @@ def test_numbers_that_are_near_enough_count_as_the_truth():
 
 def test_rare_numbers_are_gathered():
     poll = Poll(Question("?"), {str(n): float(min(n, 19)) for n in range(30)})
-    assert bars(poll)[-2:] == [("19", 11, False), ("other", 13, False)]
+    assert bars(poll)[-2:] == [("19", 11, False), ("other", 15, False)]
     with pytest.raises(InputError, match="number"):
         poll.vote("late", "north")
 

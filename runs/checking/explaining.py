@@ -107,7 +107,10 @@ def _target_slips(due: Due, q: Floats, steps: list[Step]) -> Iterator[tuple[floa
         others = row.sum() - row.max()
         for part in others / len(row), others / (len(row) - 1):
             yield reward + gamma * ((1 - epsilon) * row.max() + epsilon * part), shares
-    yield reward + gamma * q[step.state].max(), f"You read q[state], not q[next_state]. {should}"
+    here = q[step.state].max()
+    if here == row.argmax():  # as when both are 0
+        yield reward + gamma * here, f"You read q[state], or took argmax in place of max. {should}"
+    yield reward + gamma * here, f"You read q[state], not q[next_state]. {should}"
     for action, each in enumerate(row):
         if like == "sarsa" and not step.truncated:
             why = (

@@ -71,6 +71,6 @@ def _check_choice(steps: list[Step], n: int) -> str:
         return ""
     return (
         f"At the start of an episode, with epsilon 0 and {row_of(step.before, step.state)}, act "
-        f"returned {step.chosen}, which is not a best action. If you choose ahead in learn, forget "
-        "that choice once an episode is terminated or truncated."
+        f"returned {step.chosen}, which is not a best action. Does it read self.epsilon? If so, "
+        "and you choose ahead in learn, forget that choice once an episode is over."
     )

@@ -1,5 +1,6 @@
 """Reads each step's block of TOML, and follows where the runs stand from one step to the next."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -54,6 +55,9 @@ class Director:
 
     def direct(self, keys: Keys) -> None:
         """Take in all of a step's directions but its question."""
+        for name in (each.name for each in all_settings() if each.name not in KEYS):
+            if name in keys:
+                raise keys.error(f"a setting goes in set, as in set = {{ {name} = … }}", name)
         keys.allow(KEYS)
         if "world" in keys or "agent" in keys or not self.setups:
             self._open(keys)
@@ -75,6 +79,10 @@ class Director:
         """Read a step's question, and go on to the scene that answers it."""
         keys = lowered(step.inner("ask"))
         keys.allow(ASK_KEYS, above=KEYS)
+        if re.fullmatch(r"[-−\d./ ]+", str(keys.table.get("answer"))):
+            raise keys.error('an answer is what to read off the run, as in "Q(2,W)"', "answer")
+        if "{{" in keys.text("prompt"):
+            raise keys.error("a prompt is plain text, so put its figures above it", "prompt")
         for needed in "prompt", "answer":
             if not keys.text(needed):
                 raise keys.error(f"a question needs its {needed}")

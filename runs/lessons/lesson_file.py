@@ -1,5 +1,6 @@
 """Reads a lesson's Markdown. docs/lessons.md describes the format."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -9,7 +10,7 @@ from pathlib import Path, PurePath
 from markdown_it.tree import SyntaxTreeNode
 
 from ...worlds.errors import InputError
-from .directions import Director, keys_of
+from .directions import KEYS, Director, keys_of
 from .lesson import Lesson, Passage, Step
 from .measures import Measure, measure_of
 from .prose import blocks_of, figures_in, line_of, prose_of, words_of
@@ -20,6 +21,8 @@ MOST_STEPS = 60
 LONGEST_STEP = 6_000
 """Characters of prose. A step travels in every frame, to every student."""
 LONGEST_TITLE = 100
+
+DIRECTION = re.compile(rf"\s*(\[ask\]|({'|'.join(KEYS)})\s*[=:])")
 
 Blocks = list[SyntaxTreeNode]
 
@@ -85,8 +88,12 @@ def _step(section: Blocks, director: Director, where: str) -> Step:
     heading, *blocks = section
     fences = list(filter(_directs, blocks))
     if len(fences) > 1:
-        raise InputError(f"{where}, line {line_of(fences[1])}: a step has only one toml block")
+        one = "a step has only one toml block; the next begins with ## and a space"
+        raise InputError(f"{where}, line {line_of(fences[1])}: {one}")
     prose = [block for block in blocks if block not in fences]
+    for block in prose:
+        if block.type == "fence" and not fences and DIRECTION.match(block.content):
+            raise InputError(f"{where}, line {line_of(block)}: begin directions with ```toml")
     if sum(len(words_of(block)) for block in prose) > LONGEST_STEP:
         raise InputError(f"{where}: a step has at most {LONGEST_STEP:,} characters of text")
     line = line_of((fences or section)[0])

@@ -8,6 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.tree import SyntaxTreeNode
 from mdit_py_plugins.dollarmath import dollarmath_plugin
+from mdit_py_plugins.front_matter import front_matter_plugin
 
 from ...worlds.errors import InputError
 from .formulas import Node, formula_of
@@ -17,6 +18,7 @@ Blame = Callable[[int], AbstractContextManager[None]]
 """Puts a line's number on any error."""
 
 FIGURE = re.compile(r"\{\{([^{}\n]{1,200})\}\}")
+COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 BLANK = "data"
 """The element that holds a figure."""
 WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
@@ -33,10 +35,13 @@ def _read_figure(state: StateInline, silent: bool) -> bool:
 
 _MARKDOWN = MarkdownIt("js-default")  # CommonMark with tables, and with HTML left as text
 _MARKDOWN.use(dollarmath_plugin, allow_space=False, allow_digits=False, double_inline=True)
+_MARKDOWN.use(front_matter_plugin)
 _MARKDOWN.inline.ruler.before("emphasis", "figure", _read_figure)
 
 
 def blocks_of(text: str) -> list[SyntaxTreeNode]:
+    # A comment leaves its line breaks, so that errors still name the right line.
+    text = COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text.replace("#\u00a0", "# "))
     return SyntaxTreeNode(_MARKDOWN.parse(text)).children
 
 
@@ -95,6 +100,8 @@ def _nodes(node: SyntaxTreeNode) -> Prose:
         case "fence" | "code_block":
             return [Node("pre", {}, [node.content])]
         case kind if kind.startswith("math"):
+            if found := re.search(r"(?<![\w}^])\{\{[^{}\\]+\}\}", node.content):
+                raise InputError(f"put {found[0]} beside the formula, not inside it")
             return [formula_of(node.content, block=kind != "math_inline")]
         case "link" if WEB_ADDRESS.match(address := str(node.attrs["href"])):
             return [Node("a", {"href": address, "target": "_blank", "rel": "noreferrer"}, inside)]

@@ -1,5 +1,6 @@
 """A user's agent, in the worker. Runs and `bellmap check` both reach it only through this."""
 
+import inspect
 import operator
 import os
 import traceback
@@ -154,7 +155,9 @@ class Guest:
         if len(classes) != 1:
             self._refuse("it needs one class with the methods act and learn; name it Agent")
         for name in "act", "learn":
-            if not hasattr(classes[0], name):
+            try:
+                inspect.signature(getattr(classes[0], name)).bind("self", *PARAMETERS[name])
+            except AttributeError, TypeError:
                 signature = f"{name}(self, {', '.join(PARAMETERS[name])})"
                 self._refuse(f"class {classes[0].__name__} has no method {signature}")
         return classes[0]

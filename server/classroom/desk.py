@@ -9,10 +9,11 @@ from ...runs.edits import Edit, Paint, Replace
 from ...runs.examiner import CHECKS_SHARE_OF_A_CORE
 from ...runs.session import Session
 from ...runs.views.frame import describe
-from ...worlds.errors import InputError
+from ...worlds.errors import InputError, counted
 from ..driver import Driver
 from ..protocol import Command, Refusal
-from .bundles import Bundle
+from .bundles import Bundle, pack
+from .letters import Offered
 from .parcels import Packer, Parcel
 from .rules import EDITS, check_command, may_run
 
@@ -32,11 +33,16 @@ class Desk(Driver):
     frames_a_second = 15
 
     def __init__(
-        self, bundle: Bundle, post: Callable[[Parcel | Refusal], None], wake: Callable[[], None]
+        self,
+        bundle: Bundle,
+        post: Callable[[Parcel | Refusal | Offered], None],
+        wake: Callable[[], None],
     ) -> None:
         super().__init__(Session(bundle.runs[0].setup, wake), wake)
         self._post, self._packer = post, Packer()
         self._watched = self._blind = False
+        self.offer: str | None = None
+        """The note of one that waits for the commands that came before it."""
         self.crowd = 1
         """How many desks there are."""
         self.open(bundle)
@@ -98,6 +104,12 @@ class Desk(Driver):
             self._refuse(Refusal(OUTGROWN))
             self.redraw()
             return 0
+        busy = self.inbox or (session.transport.moving and not session.transport.playback.playing)
+        if self.offer is not None and not busy:
+            run, titles = session.run, [lane.run.setup.method.title for lane in session.lanes]
+            summary = f"{run.world.name}, {' and '.join(titles)}, {counted(run.steps, 'step')}"
+            self._post(Offered(self.offer, summary, pack(session)))
+            self.offer = None
         return math.inf
 
     def _is_too_large(self) -> bool:

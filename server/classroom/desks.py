@@ -14,11 +14,10 @@ from ...runs.deep.processes import follow_parent
 from ...runs.fair_shares import FairShares, Share
 from ...runs.scheduler import Scheduler
 from ...runs.starting import get_ready
-from ...worlds.errors import counted
 from ..driver import log
-from .bundles import pack, unpack
+from .bundles import unpack
 from .desk import Desk
-from .letters import Letter, Offered, read_letters, sealed
+from .letters import Letter, read_letters, sealed
 
 
 def work(line: socket.socket) -> None:
@@ -67,7 +66,7 @@ class Desks:
             case "command", Desk():
                 desk.receive(detail)
             case "offer", Desk():
-                self._post(student, Offered(detail, _summary(desk), pack(desk.session)))
+                desk.offer = detail
             case "clear", Desk():
                 del self._desks[student]
                 self._fair.shares.remove(self._shares.pop(student))
@@ -92,8 +91,3 @@ class Desks:
     def _post(self, student: str, content: object) -> None:
         with suppress(OSError):  # the server is stopping
             self._line.sendall(sealed((student, content)))
-
-
-def _summary(desk: Desk) -> str:
-    run = desk.session.run
-    return f"{run.world.name}, {run.setup.method.title}, {counted(run.steps, 'step')}"

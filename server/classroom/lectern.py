@@ -62,6 +62,8 @@ class Lectern:
 
     def turn(self) -> float:
         try:
+            if self._viewer is None and self._sessions.open:  # that tab has closed
+                self.lead(next(reversed(self._sessions.open)))
             viewer = self._viewer
             if viewer is None:
                 self._note(False, "The teacher is not connected.")

@@ -17,7 +17,6 @@ from .workshop import Workshop
 
 MOST_STUDENTS, MOST_COPIES, MOST_OFFERS = 1_000, 250, 30
 SECONDS_BETWEEN_REGISTERS = 0.1
-COPY_LOST = "Your copy has been lost. You can take a new one."
 
 
 class Room:
@@ -89,7 +88,6 @@ class Room:
         """From a student's copy."""
         student = self._students.get(key)
         if student and news is None:
-            self.hear(key, Refusal(COPY_LOST))
             self._take_copy(student)
         elif student and isinstance(news, Offered):
             self._take_offer(student, news)

@@ -1,6 +1,7 @@
 /** A student's bar, which turns between the teacher's run and a copy, and the card of a question. */
 
 import { element, find, findButton, setPressed, setShown, setText } from "../dom.js";
+import { NOT_A_NUMBER, numberIn } from "../format.js";
 import { onMessage, send } from "../link.js";
 import { announce, complain } from "../notices.js";
 import { PollCard } from "./poll-card.js";
@@ -18,6 +19,7 @@ function onSeat(listener) {
 class StudentBar extends HTMLElement {
   #dialog = find(this, "dialog", HTMLDialogElement);
   #cannotCopy = "";
+  #hasCopy = false;
 
   connectedCallback() {
     for (const type of /** @type {const} */ (["resume", "follow"]))
@@ -34,6 +36,8 @@ class StudentBar extends HTMLElement {
 
   /** @param {Seat} seat */
   #show({ following, teacher_here, cannot_copy, has_copy, offered, poll }) {
+    if (this.#hasCopy && !has_copy) complain("Your copy has been lost. You can take a new one.");
+    this.#hasCopy = has_copy;
     document.body.classList.toggle("following", following);
     for (const part of document.querySelectorAll(TEACHERS))
       part.toggleAttribute("inert", following);
@@ -80,9 +84,9 @@ class StudentPoll extends PollCard {
     };
     this.#form.onsubmit = (event) => {
       event.preventDefault();
-      const answer = Number(this.#field.value.replace("−", "-").replace(",", ".").trim() || "x");
+      const answer = numberIn(this.#field.value);
       if (Number.isFinite(answer)) send({ type: "vote", poll: this.#number, answer });
-      else complain("Answer with a number, such as −0.5.");
+      else complain(NOT_A_NUMBER);
     };
     onSeat((seat) => this.#show(seat));
   }
@@ -97,7 +101,8 @@ class StudentPoll extends PollCard {
     for (const button of this.#choices.children) setPressed(button, button.textContent === answer);
 
     const said = `You said ${typeof answer === "number" ? String(answer).replace("-", "−") : answer}`;
-    const verdict = right === null ? "." : right ? ", and so it was." : ", but it went otherwise.";
+    const truth = poll.bars.flatMap((bar) => (bar.right ? bar.label : [])).join(" or ");
+    const verdict = right === null ? "." : right ? ", and so it was." : `, but it was ${truth}.`;
     const note = poll.closed ? verdict : ". You can still change it.";
     setText(find(this, "[role=status]", HTMLElement), answer === null ? "" : said + note);
   }

@@ -38,7 +38,8 @@ class TeacherBar extends HTMLElement {
       if (button.name === "ask") button.onclick = () => tell("ask", { about: button.value });
     onMessage(({ type }) => type === "hello" && tell("lead"));
     onRegister((register) => this.#show(register));
-    onFrame(({ agent, own }) => {
+    onFrame(({ agent, own, lesson }) => {
+      setShown(find(this, ".ask", HTMLElement), !lesson?.asking);
       const value = find(this, "[value=value]", HTMLButtonElement);
       setText(value, `What will ${agent.learns_q ? "Q" : "V"} become?`);
       setShown(value, !agent.neural && !agent.samples && !own?.shown);
@@ -85,13 +86,16 @@ class TeacherPoll extends PollCard {
 
   /** @param {Register} register */
   #show({ poll, students }) {
-    this.showPoll(poll);
+    // With nobody to ask, the lesson's own form is of more use.
+    const ofLesson = poll?.about === "lesson";
+    this.showPoll(ofLesson && !students && !poll.bars.some(({ votes }) => votes) ? null : poll);
     if (!poll) return;
     const votes = poll.bars.reduce((sum, bar) => sum + bar.votes, 0);
     const unanswerable = poll.closed && !poll.bars.some(({ right }) => right);
     const tally = `${count(votes)} of ${count(Math.max(votes, students))} answered.`;
     setText(find(this, ".tally", HTMLElement), tally + (unanswerable ? " The run moved on." : ""));
-    setShown(findButton(this, "poll-reveal"), !poll.closed && poll.about !== "lesson");
+    setShown(find(this, ".choices", HTMLElement), !ofLesson);
+    setShown(findButton(this, "poll-reveal"), !poll.closed && !ofLesson);
     const drive = findButton(this, "poll-drive");
     setShown(drive, !poll.closed && poll.about === "action");
     drive.disabled = votes === 0;

@@ -42,7 +42,9 @@ export class LessonPanel extends HTMLElement {
   /** @param {Lesson} lesson @param {Lesson | null} before */
   #show(lesson, before) {
     const { index, titles, problem } = lesson;
-    const turned = index !== before?.index || String(titles) !== String(before.titles);
+    const turned =
+      index !== before?.index ||
+      String([lesson.title, titles]) !== String([before.title, before.titles]);
     if (turned) this.#turnTo(lesson);
     this.#write(".text", lesson.text, before?.text);
     this.#write(".sequel", lesson.sequel, before?.sequel);

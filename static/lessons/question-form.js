@@ -1,6 +1,7 @@
 /** A step's question: its choices or its number field, and then what the run showed. */
 
 import { element, find, setShown, setText } from "../dom.js";
+import { NOT_A_NUMBER, numberIn } from "../format.js";
 import { send } from "../link.js";
 
 /** @import {Lesson} from "../protocol.js" */
@@ -22,7 +23,7 @@ export class QuestionForm {
       const choice = event.submitter?.getAttribute("value");
       const answer = choice ?? numberIn(this.#guess.value);
       if (Number.isNaN(answer)) {
-        this.#guess.setCustomValidity("Give a number, such as −0.5 or 2/3.");
+        this.#guess.setCustomValidity(NOT_A_NUMBER);
         this.#guess.reportValidity();
         return;
       }
@@ -67,12 +68,4 @@ function choiceOf(choice) {
   const button = element("button", "", choice);
   button.setAttribute("value", choice);
   return button;
-}
-
-/** As people write one: with either minus sign, a decimal comma, or as a fraction. @param {string} text */
-function numberIn(text) {
-  const plain = text.replaceAll("−", "-").replace(/(?<![1-9]\d*),|,(?!\d{3}\b)/, ".");
-  const parts = plain.replace(/[\s,]/g, "").split("/");
-  const [above, below = 1] = parts.map((part) => (part ? Number(part) : Number.NaN));
-  return parts.length <= 2 && Number.isFinite(above / below) ? above / below : Number.NaN;
 }

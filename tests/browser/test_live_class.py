@@ -111,7 +111,7 @@ def test_follow_vote_copy_offer_and_return(people):
     expect(teacher.page.locator("teacher-poll li")).to_have_count(2)
     teacher.keys("PageDown")
     expect(laptop.page.locator("student-poll")).to_contain_text("and so it was")
-    expect(phone.page.locator("student-poll")).to_contain_text("it went otherwise")
+    expect(phone.page.locator("student-poll")).to_contain_text("You said 7, but it was")
     assert violations(phone.page, "student-poll") == []
     teacher.page.click("[name=poll-dismiss]")
 
