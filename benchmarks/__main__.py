@@ -21,6 +21,7 @@ from . import (
     parallel,
     playing,
     rewinding,
+    soak,
     solving,
     starting,
 )
@@ -48,6 +49,7 @@ TOPICS = {
     "paac-pong": parallel.measure_pong,
     "a3c-pong": parallel.measure_a3c,
     "class": classroom.measure,
+    "soak": soak.measure,
     "large": large.measure,
     "starting": starting.measure,
     "memory": memory.measure,

@@ -38,12 +38,14 @@ class TeacherBar extends HTMLElement {
       if (button.name === "ask") button.onclick = () => tell("ask", { about: button.value });
     onMessage(({ type }) => type === "hello" && tell("lead"));
     onRegister((register) => this.#show(register));
-    onFrame(({ agent, own, lesson }) => {
-      setShown(find(this, ".ask", HTMLElement), !lesson?.asking);
-      const value = find(this, "[value=value]", HTMLButtonElement);
+    onFrame(({ agent, own, lesson, game }) => {
+      const [action, value] = this.querySelectorAll(".ask button");
+      const acts = !agent.plans && (!agent.parallel || game !== null);
+      const updates = !agent.neural && !agent.samples && !own?.shown;
       setText(value, `What will ${agent.learns_q ? "Q" : "V"} become?`);
-      setShown(value, !agent.neural && !agent.samples && !own?.shown);
-      setShown(find(this, "[value=action]", HTMLButtonElement), !agent.plans && !agent.parallel);
+      action.toggleAttribute("hidden", !acts);
+      value.toggleAttribute("hidden", !updates);
+      setShown(find(this, ".ask", HTMLElement), (acts || updates) && !lesson?.asking);
     });
   }
 
