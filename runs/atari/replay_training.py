@@ -1,4 +1,4 @@
-"""DQN's training on many games at once: the learner has one core, and the emulator the other."""
+"""DQN's training on many games at once: it learns while the emulator takes the next step."""
 
 import time
 from typing import TYPE_CHECKING, cast
@@ -27,7 +27,8 @@ class ReplayTraining:
     def __init__(
         self, setup: Setup, parts: AtariParts, design: Design, streams: Streams, played: int
     ) -> None:
-        values, game, threads = setup.values, cast(Atari, setup.world), max(1, CORES // 2)
+        values, game = setup.values, cast(Atari, setup.world)
+        threads = min(CORES, values["games"])  # the learner's core is free once it has learned
         self.agent: NatureDQN = agent_class(setup.method)(parts, design)
         self._arcade = Arcade(game, values["games"], design.size, streams.world, threads)
         self._start_buffer(values["buffer"])
