@@ -5,8 +5,6 @@ import re
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from latex2mathml.converter import convert_to_element
-
 from ...worlds.errors import InputError, shown
 
 LONGEST_FORMULA = 2_000
@@ -35,6 +33,8 @@ class Node(NamedTuple):
 
 
 def formula_of(latex: str, block: bool = False) -> Node:
+    from latex2mathml.converter import convert_to_element  # or every start would wait for it
+
     if len(latex) > LONGEST_FORMULA:
         raise InputError(f"a formula is longer than {LONGEST_FORMULA:,} characters")
     try:

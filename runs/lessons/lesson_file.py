@@ -6,14 +6,16 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePath
-
-from markdown_it.tree import SyntaxTreeNode
+from typing import TYPE_CHECKING
 
 from ...worlds.errors import InputError
 from .directions import KEYS, Director, keys_of
 from .lesson import Lesson, Passage, Step
 from .measures import Measure, measure_of
 from .prose import blocks_of, figures_in, line_of, prose_of, words_of
+
+if TYPE_CHECKING:
+    from markdown_it.tree import SyntaxTreeNode
 
 SUFFIXES = (".md", ".markdown")
 MAX_LESSON_BYTES = 200_000
@@ -24,7 +26,7 @@ LONGEST_TITLE = 100
 
 DIRECTION = re.compile(rf"\s*(\[ask\]|({'|'.join(KEYS)})\s*[=:])")
 
-Blocks = list[SyntaxTreeNode]
+type Blocks = list[SyntaxTreeNode]
 
 
 def is_lesson(word: str) -> bool:

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
-
-from markdown_it import MarkdownIt
-from markdown_it.rules_inline import StateInline
-from markdown_it.tree import SyntaxTreeNode
-from mdit_py_plugins.dollarmath import dollarmath_plugin
-from mdit_py_plugins.front_matter import front_matter_plugin
+from functools import cache
+from typing import TYPE_CHECKING
 
 from ...worlds.errors import InputError
 from .formulas import Node, formula_of
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.rules_inline import StateInline
+    from markdown_it.tree import SyntaxTreeNode
 
 Prose = list[Node | str]
 Blame = Callable[[int], AbstractContextManager[None]]
@@ -33,16 +34,25 @@ def _read_figure(state: StateInline, silent: bool) -> bool:
     return bool(found)
 
 
-_MARKDOWN = MarkdownIt("js-default")  # CommonMark with tables, and with HTML left as text
-_MARKDOWN.use(dollarmath_plugin, allow_space=False, allow_digits=False, double_inline=True)
-_MARKDOWN.use(front_matter_plugin)
-_MARKDOWN.inline.ruler.before("emphasis", "figure", _read_figure)
+@cache
+def _parser() -> MarkdownIt:
+    """CommonMark with tables, and HTML left as text. A start with no lesson never imports it."""
+    from markdown_it import MarkdownIt
+    from mdit_py_plugins.dollarmath import dollarmath_plugin
+    from mdit_py_plugins.front_matter import front_matter_plugin
+
+    parser = MarkdownIt("js-default").use(front_matter_plugin)
+    parser.use(dollarmath_plugin, allow_space=False, allow_digits=False, double_inline=True)
+    parser.inline.ruler.before("emphasis", "figure", _read_figure)
+    return parser
 
 
 def blocks_of(text: str) -> list[SyntaxTreeNode]:
+    from markdown_it.tree import SyntaxTreeNode
+
     # A comment leaves its line breaks, so that errors still name the right line.
     text = COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text.replace("#\u00a0", "# "))
-    return SyntaxTreeNode(_MARKDOWN.parse(text)).children
+    return SyntaxTreeNode(_parser().parse(text)).children
 
 
 def line_of(block: SyntaxTreeNode) -> int:
