@@ -365,7 +365,7 @@ def test_addresses():
     [
         ("serve --host 127.0.0.1", "add --class"),
         ("serve --class --public-url example.org", "https://"),
-        ("serve --class --host 192.0.2.1", "not an address of this machine"),
+        ("serve --class --host 203.0.113.1", "not an address of this machine"),
     ],
 )
 def test_mistakes(refusal, line, cause):

@@ -4,6 +4,7 @@ import os
 from contextlib import suppress
 
 import psutil
+from audits import violations
 from harness import running_server
 from own_agents import Q_LEARNING, UPDATE, changed, write
 from playwright.sync_api import expect
@@ -33,6 +34,7 @@ def test_an_agent_is_driven_broken_and_mended(open_tab, tmp_path):
         screen.click("Episode")
         expect(notice.locator("code")).to_have_text("while terminated: pass")
         expect(notice).to_contain_text(f"At step {screen.step_count() + 1}, in learn(")
+        assert violations(screen.page, ".own-notice, update-panel") == []
 
         screen.click("Earlier run")
         expect(notice).to_contain_text("an earlier version")
