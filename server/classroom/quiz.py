@@ -75,6 +75,7 @@ class Quiz:
         if self._answered_at not in (None, _place(teacher.session)):
             self.dismiss(teacher)
         if time.monotonic() >= self._ask_again_at:
+            self._ask_again_at = math.inf
             with suppress(InputError):  # here there are too many actions to choose from
                 self.ask(teacher, next_action)
         return self._ask_again_at - time.monotonic()
