@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Self
 
+from ..worlds.errors import counted
 from .examiner import Examiner
 from .learned import Learned
 from .run import Run, same_pairs
@@ -83,3 +84,8 @@ class Lane:
         by_pair = run.setup.learns_q or has_policy
         if kept and by_pair and not same_pairs(kept.setup.world.table, run.world.table):
             self.before_results = None
+
+
+def summary_of(lanes: list[Lane], world: str, steps: int) -> str:
+    titles = " and ".join(lane.run.setup.method.title for lane in lanes)
+    return f"{world}, {titles}, {counted(steps, 'step')}"

@@ -9,12 +9,11 @@ import numpy as np
 from ...agents.method import Learner, Neural, Parallel, Planner
 from ...agents.registry import METHODS
 from ...agents.tabular.history import latest
-from ...worlds.errors import counted
 from ...worlds.settings import Setting
 from ...worlds.simulated import BINS
 from ..atari.live_run import LiveAtariRun
 from ..examiner import target_epsilon
-from ..lane import Lane
+from ..lane import Lane, summary_of
 from ..learner_run import LAP, LearnerRun
 from ..look import Look, own_panel
 from ..parallel.parallel_run import ParallelRun
@@ -331,5 +330,4 @@ def _earlier(session: Session) -> str | None:
     if not session.earlier:
         return None
     lanes = session.earlier[-1]
-    titles = " and ".join(lane.run.setup.method.title for lane in lanes)
-    return f"{lanes[0].run.world.name}, {titles}, {counted(lanes[0].timeline.length, 'step')}"
+    return summary_of(lanes, lanes[0].run.world.name, lanes[0].timeline.length)

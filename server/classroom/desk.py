@@ -7,9 +7,10 @@ from dataclasses import replace
 from ...agents.registry import METHODS
 from ...runs.edits import Edit, Paint, Replace
 from ...runs.examiner import CHECKS_SHARE_OF_A_CORE
+from ...runs.lane import summary_of
 from ...runs.session import Session
 from ...runs.views.frame import describe
-from ...worlds.errors import InputError, counted
+from ...worlds.errors import InputError
 from ..driver import Driver
 from ..protocol import Command, Refusal
 from .bundles import Bundle, pack
@@ -91,26 +92,38 @@ class Desk(Driver):
             session.earlier.popleft()
 
     def _keep(self) -> float:
-        session = self.session
-        # Scoring the greedy policy takes other threads, so no fair share holds it back.
-        share = ALL_CHECKS_SHARE / self.crowd if session.transport.moving else math.inf
-        for lane in session.lanes:
+        self._ration_checks()
+        if self._reset_if_outgrown():
+            return 0
+        self._make_offer()
+        return math.inf
+
+    def _ration_checks(self) -> None:
+        """Scoring the greedy policy takes other threads, so no fair share holds it back."""
+        share = ALL_CHECKS_SHARE / self.crowd if self.session.transport.moving else math.inf
+        for lane in self.session.lanes:
             lane.examiner.share_of_a_core = min(share, CHECKS_SHARE_OF_A_CORE)
+
+    def _reset_if_outgrown(self) -> bool:
+        session = self.session
         while session.earlier and self._is_too_large():
             session.earlier.popleft()
-        if session.current.timeline.length and self._is_too_large():
-            session.reset()
-            session.earlier.clear()
-            self._refuse(Refusal(OUTGROWN))
-            self.redraw()
-            return 0
-        busy = self.inbox or (session.transport.moving and not session.transport.playback.playing)
-        if self.offer is not None and not busy:
-            run, titles = session.run, [lane.run.setup.method.title for lane in session.lanes]
-            summary = f"{run.world.name}, {' and '.join(titles)}, {counted(run.steps, 'step')}"
+        if not (session.current.timeline.length and self._is_too_large()):
+            return False
+        session.reset()
+        session.earlier.clear()
+        self._refuse(Refusal(OUTGROWN))
+        self.redraw()
+        return True
+
+    def _make_offer(self) -> None:
+        session, transport = self.session, self.session.transport
+        if self.offer is None or self.inbox:
+            return
+        if transport.playback.playing or not transport.moving:
+            summary = summary_of(session.lanes, session.run.world.name, session.run.steps)
             self._post(Offered(self.offer, summary, pack(session)))
             self.offer = None
-        return math.inf
 
     def _is_too_large(self) -> bool:
         return sum(lane.timeline.bytes_kept for lane in self.session.all_lanes) > ALL_BYTES
