@@ -71,7 +71,7 @@ def rollout(rewards, discounts, stops, **others):
     given = {"rewards": rewards, "discounts": discounts, "stops": stops, **others}
     rows = {name: np.array([row]) for name, row in given.items()}
     blank = np.zeros((1, len(rewards)), np.int64)
-    return Rollout(**dict.fromkeys(Rollout._fields, blank) | rows)
+    return Rollout(**dict.fromkeys(Rollout._fields, blank) | Rollout._field_defaults | rows)
 
 
 @pytest.mark.parametrize(
@@ -122,6 +122,15 @@ def test_what_each_method_holds_a_step_to(name, ahead):
         next_actions=Y,
     )
     assert agent.learn(steps, *rest)[0][0] == approx(ahead)
+
+
+@pytest.mark.parametrize(("next_action", "ahead"), [(Y, 9), (-1, 2)])
+def test_paac_takes_the_value_that_came_with_its_next_action_unless_a_limit_came_first(
+    next_action, ahead
+):
+    agent, *rest = learner("paac")
+    steps = rollout([1], [0.5], [True], values=[2.0], next_actions=next_action, last_values=9.0)
+    assert agent.learn(steps, *rest)[0].tolist() == [[ahead]]
 
 
 def test_sarsa_does_not_take_the_next_episodes_action_for_its_own():

@@ -4,7 +4,7 @@ A layer's inputs are far from independent, so Adam on single weights creeps alon
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import torch
@@ -20,21 +20,26 @@ MOST_UPDATES_UNTURNED = 128
 
 
 class Axes:
-    """Of one matrix's gradients: a basis for their columns, and one for their rows."""
+    """Of one block of gradients: a basis along each of its sides."""
 
-    def __init__(self, matrix: Tensor) -> None:
-        self.left, self.right = (torch.eye(side, device=matrix.device) for side in matrix.shape)
-        self._columns, self._rows = torch.zeros_like(self.left), torch.zeros_like(self.right)
+    def __init__(self, block: Tensor) -> None:
+        self.bases = [torch.eye(side, device=block.device) for side in block.shape]
+        self._covariances = [torch.zeros_like(basis) for basis in self.bases]
+
+    @property
+    def back(self) -> list[Tensor]:
+        return [basis.T for basis in self.bases]
 
     def note(self, gradient: Tensor) -> None:
-        self._columns.addmm_(gradient, gradient.T, beta=COVARIANCE_MEMORY)
-        self._rows.addmm_(gradient.T, gradient, beta=COVARIANCE_MEMORY)
+        for side, covariance in enumerate(self._covariances):
+            rows = gradient.movedim(side, 0).flatten(1)
+            covariance.addmm_(rows, rows.T, beta=COVARIANCE_MEMORY)
 
     def turn(self, mean: Tensor, square: Tensor) -> None:
         """Toward the principal axes. Adam's running means are carried over."""
-        left, right = _iterated(self._columns, self.left), _iterated(self._rows, self.right)
-        _carry(mean, square, left.T @ self.left, self.right.T @ right)
-        self.left, self.right = left, right
+        bases = list(map(_iterated, self._covariances, self.bases, strict=True))
+        _carry(mean, square, list(map(torch.mm, self.back, bases, strict=True)))
+        self.bases = bases
 
 
 def _iterated(covariance: Tensor, basis: Tensor) -> Tensor:
@@ -42,13 +47,17 @@ def _iterated(covariance: Tensor, basis: Tensor) -> Tensor:
     return torch.linalg.qr(covariance @ basis + RIDGE * covariance.trace() * basis).Q
 
 
-def _rotate(matrix: Tensor, before: Tensor, after: Tensor) -> None:
-    torch.mm(before @ matrix, after, out=matrix)
+def _rotate(block: Tensor, rotations: Iterable[Tensor]) -> None:
+    """Each product turns the first side and puts it last, so all end up where they were."""
+    turned = block
+    for rotation in rotations:
+        turned = turned.view(len(rotation), -1).T @ rotation
+    block.copy_(turned.view_as(block))
 
 
-def _carry(mean: Tensor, square: Tensor, before: Tensor, after: Tensor) -> None:
-    _rotate(mean, before, after)
-    _rotate(square, before.square(), after.square())
+def _carry(mean: Tensor, square: Tensor, rotations: list[Tensor]) -> None:
+    _rotate(mean, rotations)
+    _rotate(square, map(torch.square, rotations))
 
 
 class Soap(TrainedNetwork):
@@ -59,37 +68,48 @@ class Soap(TrainedNetwork):
     def __init__(self, layers: list[Layer], weights: Weights) -> None:
         super().__init__(layers, weights)
         self._turned = self._mean.clone(), self._square.clone()
-        self._axes = [Axes(matrix) for matrix in self._matrices(self.flat)]
+        self._axes = [Axes(block) for block in self._blocks(self.flat)]
         self._age, self._next_turn = 0, 8
 
     def _optimise(self, gradient: Tensor, rate: float) -> None:
         self._weights.updates[0] += 1
         self._age += 1
-        if turns := self._age == self._next_turn:
-            self._next_turn += min(self._age, MOST_UPDATES_UNTURNED)
         (mean, square), count = self._turned, int(self._weights.updates[0])
-        for axes, matrix, *means in self._by_layer(gradient, mean, square):
-            if self._age % 2 == 0:
-                axes.note(matrix)
-            if turns:
+        if self._age % 2 == 0:
+            for axes, block in self._by_layer(gradient):
+                axes.note(block)
+        if self._age == self._next_turn:
+            self._next_turn += min(self._age, MOST_UPDATES_UNTURNED)
+            for axes, *means in self._by_layer(mean, square):
                 axes.turn(*means)
-            _rotate(matrix, axes.left.T, axes.right)
+
+        for axes, block in self._by_layer(gradient):
+            _rotate(block, axes.bases)
         mean.lerp_(gradient, 1 - MOMENTUM)
         square.lerp_(gradient.square_(), 1 - MEMORY)
         step = mean / square.sqrt().add_(self.epsilon)
-        for axes, matrix in self._by_layer(step):
-            _rotate(matrix, axes.left, axes.right.T)
+        for axes, block in self._by_layer(step):
+            _rotate(block, axes.back)
         self.flat.sub_(step, alpha=rate * math.sqrt(1 - MEMORY**count) / (1 - MOMENTUM**count))
 
     def write_back(self) -> None:
         plain = self._mean.copy_(self._turned[0]), self._square.copy_(self._turned[1])
         for axes, mean, square in self._by_layer(*plain):
-            _carry(mean, square, axes.left, axes.right.T)
+            _carry(mean, square, axes.back)
         super().write_back()
 
     def _by_layer(self, *flats: Tensor) -> Iterator[tuple[Any, ...]]:
-        return zip(self._axes, *map(self._matrices, flats), strict=True)
+        return zip(self._axes, *map(self._blocks, flats), strict=True)
 
-    def _matrices(self, flat: Tensor) -> list[Tensor]:
-        """Views of each layer's part of it, without the bias."""
-        return [part.flatten(1) for part in self._split(flat)[::2]]
+    def _blocks(self, flat: Tensor) -> Iterator[Tensor]:
+        """Views of each layer's part of it, without the bias.
+
+        Places and channels are separate sides, since two small bases cost far less than one large.
+        """
+        channels = 0
+        for part, layer in zip(self._split(flat)[::2], self._layers, strict=True):
+            if layer.stride:
+                yield part.flatten(1, 2)
+            else:
+                yield part.unflatten(0, (-1, channels)) if channels else part
+            channels = layer.shape[0] if layer.stride else 0

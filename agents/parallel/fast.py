@@ -21,6 +21,7 @@ AVERAGING = 0.02
 
 class FastPAAC(PAAC):
     value_weight = 1.0
+    waits_for_action = True  # so that it learns while the emulator plays that action
 
     def __init__(
         self, team: Team, layers: list[Layer], inputs: Inputs, settings: Mapping[str, Any]

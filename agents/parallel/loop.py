@@ -41,13 +41,17 @@ class Environments(Protocol):
 
     def observe(self) -> NDArray: ...
 
-    def step(self, actions: NDArray[np.int64]) -> Outcomes: ...
+    def send(self, actions: NDArray[np.int64]) -> None:
+        """An emulator gets to work at once, on threads of its own."""
+
+    def receive(self) -> Outcomes: ...
 
     def rewards(self, steps: NDArray[np.void]) -> Floats: ...
 
 
 class Learner(Protocol):
     waits_for_action: bool
+    """Whether it learns from a rollout only once it has chosen the action that follows."""
 
     def act(self, observations: NDArray, now: Now, rng: Generator) -> Choices: ...
 
@@ -61,23 +65,22 @@ def step_together(
 ) -> None:
     """One step in each environment and, if that completes the rollout, one lesson."""
     records, length = seats.records, seats.steps.shape[1]
-    observations = environments.observe()
+    observations, states = environments.observe(), records["state"].copy()
     choices = agent.act(observations, now, rng)
-    if records["held"][0] == length:  # SARSA has waited for the action that is really taken
-        _learn(agent, environments, seats, now, rng, choices.actions)
+    environments.send(choices.actions)
+    try:
+        if records["held"][0] == length:
+            _learn(agent, environments, seats, now, rng, choices)
+    finally:
+        *outcome, next_observations = environments.receive()
 
     t = records["held"][0]
     steps, seats.observations[:, t] = seats.steps[:, t], observations
-    steps["state"], steps["action"], steps["value"] = (
-        records["state"],
-        choices.actions,
-        choices.values,
-    )
+    steps["state"], steps["action"], steps["value"] = states, choices.actions, choices.values
     steps["worth"] = choices.worth[np.arange(len(steps)), choices.actions]
     seats.worth[:] = np.where(choices.worth == -np.inf, 0, choices.worth)
     records["value"], records["exploring"] = choices.values, choices.exploring
-
-    *outcome, seats.next_observations[:, t] = environments.step(choices.actions)
+    seats.next_observations[:, t] = next_observations
     steps["paid"], steps["gain"], steps["ends"], steps["stops"] = outcome
     records["steps"] += 1
     records["held"] += 1
@@ -91,12 +94,12 @@ def _learn(
     seats: Seats,
     now: Now,
     rng: Generator,
-    next_actions: NDArray | None = None,
+    following: Choices | None = None,
 ) -> None:
     records, steps, stops = seats.records, seats.steps, seats.steps["stops"].copy()
     records["held"], stops[:, -1] = 0, True
-    if next_actions is not None:  # after a stop, that action belongs to another episode
-        next_actions = np.where(steps["stops"][:, -1], -1, next_actions)
+    # After a stop, what follows belongs to another episode.
+    next_actions = following and np.where(steps["stops"][:, -1], -1, following.actions)
     rollout = Rollout(
         seats.observations,
         steps["action"],
@@ -107,6 +110,7 @@ def _learn(
         steps["value"],
         steps["worth"],
         next_actions,
+        following and following.values,
     )
     ahead, old = agent.learn(rollout, now, rng)
     records["updates"] += 1

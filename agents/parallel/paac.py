@@ -45,6 +45,9 @@ class PAAC(ParallelAgent):
         """V(s′). Most were worked out for the next action, and an end needs none."""
         values, unknown = np.roll(rollout.values, -1, 1), rollout.stops & (rollout.discounts > 0)
         values[rollout.stops] = 0
+        if rollout.next_actions is not None and rollout.last_values is not None:
+            known = rollout.next_actions >= 0
+            values[known, -1], unknown[known, -1] = rollout.last_values[known], False
         if unknown.any():
             values[unknown] = self.read(rollout.next_observations[unknown]).beside[:, 0]
         return values

@@ -22,7 +22,12 @@ class Rollout(NamedTuple):
     worth: NDArray
     """Likewise, that action's Q, or its chance."""
     next_actions: NDArray | None = None
-    """By environment, the action that follows the rollout, for a method that waits for it."""
+    """By environment, the action that follows the rollout, for a method that waits for it.
+
+    It is −1 where the episode has stopped.
+    """
+    last_values: NDArray | None = None
+    """Likewise, V where that action was chosen."""
 
 
 def look_ahead(rollout: Rollout, next_values: NDArray, lambda_: float = 1.0) -> NDArray:

@@ -37,6 +37,7 @@ class Copies(ABC):
         self.visited: list[int] = []
         """The pairs that were taken. Whoever reads these two lists empties them."""
         self._seats, self._records = seats, seats.records
+        self._actions: list[int] = []
 
     def catch_up(self, world: World) -> None:
         """With the world as it has been edited, and with the seats."""
@@ -48,8 +49,11 @@ class Copies(ABC):
     @abstractmethod
     def observe(self) -> NDArray: ...
 
+    def send(self, actions: NDArray[np.int64]) -> None:
+        self._actions = actions.tolist()
+
     @abstractmethod
-    def step(self, actions: NDArray[np.int64]) -> Outcomes: ...
+    def receive(self) -> Outcomes: ...
 
     def _score(self, seat: np.void, points: float, ended: bool, cut: bool = False) -> bool:
         """Count a step. Returns whether its episode is over."""
@@ -75,8 +79,8 @@ class Tables(Copies):
     def observe(self) -> NDArray:
         return self._records["state"].copy()
 
-    def step(self, actions: NDArray[np.int64]) -> Outcomes:
-        rows = map(self._step_one, self._records, actions.tolist(), strict=False)
+    def receive(self) -> Outcomes:
+        rows = map(self._step_one, self._records, self._actions, strict=True)
         return Outcomes._make(map(np.array, zip(*rows, strict=True)))
 
     def _step_one(self, seat: np.void, action: int) -> tuple[int, float, bool, bool, int]:
@@ -115,8 +119,8 @@ class Simulators(Copies):
     def observe(self) -> NDArray:
         return np.array([simulator.observation for simulator in self._simulators])
 
-    def step(self, actions: NDArray[np.int64]) -> Outcomes:
-        rows = map(self._step_one, range(len(actions)), actions.tolist(), strict=False)
+    def receive(self) -> Outcomes:
+        rows = map(self._step_one, range(len(self._actions)), self._actions, strict=True)
         return Outcomes._make(map(np.array, zip(*rows, strict=True)))
 
     def _step_one(self, n: int, action: int) -> tuple[int, float, bool, bool, NDArray]:
@@ -146,8 +150,10 @@ class Games(Copies):
     def observe(self) -> NDArray:
         return self._stacks
 
-    def step(self, actions: NDArray[np.int64]) -> Outcomes:
+    def send(self, actions: NDArray[np.int64]) -> None:
         self._arcade.send(actions)
+
+    def receive(self) -> Outcomes:
         played = self._arcade.receive()
         ahead = np.concatenate([played.last_frames[:, None], self._stacks[:, :-1]], 1)
         self._stacks, self._seats.screens[:] = ahead, played.frames
