@@ -39,6 +39,7 @@ TOPICS = {
     "comparing": comparing.measure,
     "networks": networks.measure,
     "defaults": defaults.measure,
+    "small-grids": defaults.measure_small_grids,
     "pong": atari.measure,
     "pong-page": atari.measure_page,
     "sticky": atari.measure_sticky,

@@ -8,6 +8,8 @@ import numpy as np
 from scipy import ndimage
 
 import bellmap
+from bellmap.agents.exact.solver import solve, start_value
+from bellmap.agents.policies import epsilon_greedy_policy
 
 from .table import Figure, Row, Target
 
@@ -18,29 +20,44 @@ NEAR, SOLVED = 0.05, 475
 TARGET = Target("≥", 4)
 
 COMPILED, NETWORKS = ("linear-q", "linear-sarsa", "reinforce", "actor-critic"), ("dqn", "fitted-q")
+IDEAL = "sampled model"
 STEPS = dict.fromkeys(COMPILED, 200_000) | dict.fromkeys(NETWORKS, 20_000)
-GRIDS = dict.fromkeys(COMPILED, 1_000) | dict.fromkeys(NETWORKS, 20)
+GRIDS = dict.fromkeys((IDEAL, *COMPILED), 1_000) | dict.fromkeys(NETWORKS, 20)
 FIRST_GRID = 10_000
 """Earlier ones were used in choosing the defaults."""
 SHAPES = (3, 4), (4, 3), (2, 6), (2, 7), (3, 5), (4, 4), (1, 12)
 SHORTFALL = 0.15
 
 
-def measure(scale: float) -> Iterator[Row]:
-    yield from _against_the_clock(scale)
-    for agent, steps in STEPS.items():
+def measure_small_grids(scale: float) -> Iterator[Row]:
+    trials = [(IDEAL, STEPS[agents[0]]) for agents in (COMPILED, NETWORKS)]
+    for agent, steps in *trials, *STEPS.items():
         count = max(round(GRIDS[agent] * scale), 1)
         seeds = range(FIRST_GRID, FIRST_GRID + count)
-        passed = sum(shortfall(small_grid(seed), agent, seed) <= SHORTFALL for seed in seeds)
+        passed = sum(shortfall(small_grid(n), agent, steps, n) <= SHORTFALL for n in seeds)
         name = f"`{agent}`, {steps:,} steps: of {count:,} small grids, those within {SHORTFALL:.0%}"
-        yield Figure(name, passed, "grids", Target("≥", count))
+        yield Figure(name, passed, "grids", None if agent == IDEAL else Target("≥", count))
 
 
-def shortfall(world: str, agent: str, seed: int) -> float:
+def shortfall(world: str, agent: str, steps: int, seed: int) -> float:
     """How far the greedy policy's value is below the best, as a share of the best one's size."""
     best = bellmap.solve(world).start_value
-    reached = bellmap.train(world, agent, steps=STEPS[agent], seed=seed).greedy_value
+    if agent == IDEAL:
+        reached = _value_from_samples(world, steps, seed)
+    else:
+        reached = bellmap.train(world, agent, steps=steps, seed=seed).greedy_value
     return (best - reached) / max(abs(best), 1e-9)
+
+
+def _value_from_samples(text: str, samples: int, seed: int) -> float:
+    """What sampling noise alone costs: every action is tried equally often, and then it plans."""
+    world, rng = bellmap.load(text).definition, np.random.default_rng(seed)
+    table = world.table
+    each = samples // table.spread(table.playable).sum()
+    chances = np.split(table.probability, table.first_outcome[1:-1])
+    seen = np.concatenate([rng.multinomial(each, row) for row in chances]) / each
+    best = solve(table._replace(probability=seen), world.gamma).best
+    return start_value(table, world.gamma, epsilon_greedy_policy(table, best))
 
 
 def small_grid(seed: int) -> str:
@@ -78,7 +95,7 @@ def _small_map(random: Random) -> np.ndarray:
             return cells
 
 
-def _against_the_clock(scale: float) -> Iterator[Row]:
+def measure(scale: float) -> Iterator[Row]:
     for world, seconds in TRIALS:
         simulated = world.startswith("gym:")
         runs = (bellmap.train(world, "dqn", seconds=seconds * scale, seed=seed) for seed in SEEDS)
