@@ -9,6 +9,7 @@ from bellmap.runs.starting import compile_method, compile_solver
 from . import (
     atari,
     classroom,
+    commands,
     comparing,
     defaults,
     delay,
@@ -37,6 +38,7 @@ TOPICS = {
     "rewinding": rewinding.measure,
     "editing": editing.measure,
     "comparing": comparing.measure,
+    "commands": commands.measure,
     "networks": networks.measure,
     "defaults": defaults.measure,
     "pong": atari.measure,
