@@ -1,8 +1,8 @@
 """Finds a port, starts the server and opens the browser."""
 
+import asyncio
 import errno
 import gc
-import os
 import socket
 import sys
 import threading
@@ -47,7 +47,11 @@ def serve(start: Start, port: int | None, open_browser: bool, venue: Venue | Non
     print(f"bellmap is running at {url} (Ctrl-C stops it)", *more, sep="\n", flush=True)
     if open_browser:
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
-    uvicorn.Server(config).run(sockets=[listener])
+    # Windows's usual loop prints a traceback for each connection that a browser resets. Its other
+    # loop holds only 512 sockets, which is too few for a class.
+    plain = sys.platform == "win32" and not venue
+    loop = asyncio.SelectorEventLoop if plain else None
+    asyncio.run(uvicorn.Server(config).serve([listener]), loop_factory=loop)
 
 
 def _prepare_for_a_crowd(listener: socket.socket) -> None:
@@ -64,12 +68,30 @@ def listen(host: str, asked: int | None) -> socket.socket:
     """Listen on the port that was asked for or, if none was, on the first free default."""
     for port in DEFAULT_PORTS if asked is None else [asked]:
         try:
-            return socket.create_server((host, port))
+            return _listener(host, port)
         except OSError as error:
             busy = error.errno == errno.EADDRINUSE
             if host not in (LOOPBACK, EVERYWHERE) and not busy:
                 raise InputError(f"{shown(host)} is not an address of this machine") from None
             if asked is not None:
-                why = "it is already in use" if busy else os.strerror(error.errno or 0)
+                cause = str(error.strerror).partition(" (while attempting")[0]
+                why = "it is already in use" if busy else cause
                 raise InputError(f"cannot listen on port {port}: {why}") from None
     raise InputError(f"ports {DEFAULT_PORTS[0]} to {DEFAULT_PORTS[-1]} are busy; choose a --port")
+
+
+def _listener(host: str, port: int) -> socket.socket:
+    if sys.platform != "linux" and host in (LOOPBACK, EVERYWHERE):
+        _check_unshared(LOOPBACK if host == EVERYWHERE else EVERYWHERE, port)
+    listener = socket.create_server((host, port))
+    # Its connections inherit this, which asyncio sets only for a listener that it made itself.
+    # Without it, a second small message waits some 40 ms for the receipt of the first.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+    return listener
+
+
+def _check_unshared(other_host: str, port: int) -> None:
+    """macOS and Windows let one program have a port on loopback, and another on every address."""
+    with socket.socket() as probe:
+        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, sys.platform != "win32")
+        probe.bind((other_host, port))

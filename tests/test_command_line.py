@@ -165,6 +165,15 @@ def test_a_busy_port_that_was_asked_for_is_refused(refusal, busy_port):
     assert f"{busy_port}: it is already in use" in refusal("serve --no-browser --port", busy_port)
 
 
+def test_small_messages_are_sent_at_once():
+    with (
+        serving.listen(serving.LOOPBACK, 0) as listener,
+        socket.create_connection(listener.getsockname()),
+        listener.accept()[0] as accepted,
+    ):
+        assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
+
+
 def test_a_busy_default_port_moves_on_and_stays_on_loopback(monkeypatch, busy_port):
     monkeypatch.setattr(serving, "DEFAULT_PORTS", [busy_port, 0])
     with serving.listen(serving.LOOPBACK, None) as listener:
