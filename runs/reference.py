@@ -1,5 +1,6 @@
 """Writes `docs/settings.md` from the settings' declarations."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -142,4 +143,4 @@ def _grouped(names: list[str]) -> str:
 
 
 if __name__ == "__main__":
-    print(settings_reference())
+    sys.stdout.buffer.write(f"{settings_reference()}\n".encode())  # UTF-8 on Windows too

@@ -1,11 +1,15 @@
 """Starts the kind of run that a method needs, and has its loop compiled ahead of its first use."""
 
+import os
 import subprocess
 import sys
+import zlib
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 
+import numba
 import numpy as np
 
 from ..agents.atari.additions import compile_kernels
@@ -22,6 +26,7 @@ from ..worlds.catalog import catalog_world
 from .atari.atari_run import AtariRun
 from .atari.live_run import LiveAtariRun
 from .deep.network_run import NetworkRun
+from .deep.processes import run_module
 from .deep.remote_run import RemoteParallelRun, RemoteRun
 from .deep.worker import WORKER, warm_up
 from .learner_run import LearnerRun
@@ -87,9 +92,14 @@ def _compiling(method: Method) -> Future[None]:
 
 def fill_cache_in_background() -> None:
     """On a first start, compile every method. Another process keeps that from slowing the page."""
-    if cache_folder().is_dir() and not (cache_folder() / "complete").exists():
-        quiet = subprocess.DEVNULL
-        subprocess.Popen([sys.executable, "-m", __name__], stdout=quiet, stderr=quiet)
+    if os.access(cache_folder(), os.W_OK) and not full_cache_mark().exists():
+        run_module(__name__, stdout=subprocess.DEVNULL)
+
+
+def full_cache_mark() -> Path:
+    """numba's cache serves only one installation, one Python and one version of numba."""
+    owner = ascii([__file__, sys.version_info[:2], numba.__version__])
+    return cache_folder() / f"complete-{zlib.crc32(owner.encode()):08x}"
 
 
 def fill_cache() -> None:
@@ -100,7 +110,7 @@ def fill_cache() -> None:
     none = np.zeros(0, np.float32)
     centred_rmsprop_step(none, none, none, none, 0.0)
     with suppress(OSError):
-        (cache_folder() / "complete").touch()
+        full_cache_mark().touch()
 
 
 def _compile_for_the_page(method: Method) -> None:

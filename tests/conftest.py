@@ -11,8 +11,7 @@ from kernels import compile_all
 from tabs import PATIENCE, Tab
 from websockets.sync.client import connect
 
-from bellmap.agents.compiled import cache_folder
-from bellmap.runs.starting import fill_cache
+from bellmap.runs.starting import fill_cache, full_cache_mark
 from bellmap.server.cli import main
 
 
@@ -25,7 +24,7 @@ def pytest_configure(config):
         # By default their idle threads spin, on a core that another worker needs.
         os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
         os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
-        if not (cache_folder() / "complete").exists():
+        if not full_cache_mark().exists():
             compile_all()
 
 

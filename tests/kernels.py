@@ -6,14 +6,10 @@ from bellmap.runs.deep.processes import Processes
 from bellmap.runs.starting import compile_method, fill_cache
 
 
-def compile_named(name):
-    compile_method(METHODS[name])
-
-
 def compile_all():
-    names = [name for name, method in METHODS.items() if not isinstance(method, Parallel)]
+    methods = [method for method in METHODS.values() if not isinstance(method, Parallel)]
     with Processes(2) as processes:
-        list(processes.map(compile_named, names))
+        list(processes.map(compile_method, methods))
     fill_cache()
 
 

@@ -8,7 +8,9 @@ import pytest
 from builders import AGENTS, CONTROLLERS, NETWORKS, PARALLEL, PLANNERS, RACERS, entry, new_run
 from pytest import approx
 
+from bellmap.runs.deep.processes import run_module
 from bellmap.runs.edits import SetValue
+from bellmap.runs.starting import full_cache_mark
 from bellmap.server import serving
 
 TRAIN_KEYS = {"steps", "episodes", "seconds", "returns", "v", "policy", "greedy_value"}
@@ -180,3 +182,16 @@ def test_a_busy_default_port_moves_on_and_stays_on_loopback(monkeypatch, busy_po
         host, port = listener.getsockname()
     assert host == "127.0.0.1"
     assert port != busy_port
+
+
+def test_a_module_that_is_started_imports_nothing_from_the_working_folder(tmp_path, monkeypatch):
+    (tmp_path / "random.py").write_text("raise SystemExit(1)")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(filter(None, sys.path)))
+    assert run_module("uuid", stdout=subprocess.DEVNULL).wait() == 0
+
+
+def test_a_new_numba_has_its_cache_filled_again(monkeypatch):
+    assert full_cache_mark().exists()
+    monkeypatch.setattr("numba.__version__", "99.0")
+    assert not full_cache_mark().exists()

@@ -43,8 +43,6 @@ def server():
         "slippery", "--agent", "dqn", *options(takes("dqn", **SMALL_NETWORK))
     ) as it:
         yield it
-        it.process.terminate()  # a killed one leaves semaphores, of which Python warns
-        it.process.wait(PATIENCE)
 
 
 @pytest.fixture
@@ -177,7 +175,7 @@ def test_a_long_update_stalls_nobody_and_does_not_outlive_the_server(button, end
         if not (children := [each for each in children if not is_over(each)]):
             break
     assert children == []
-    assert ending == signal.SIGKILL or capfd.readouterr().err == ""
+    assert capfd.readouterr().err == ""
 
 
 def is_over(process):

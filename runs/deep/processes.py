@@ -1,8 +1,9 @@
-"""Processes for torch, which end with the program that started them, however it ends."""
+"""Starts other processes. Workers end with the program that started them, however it ends."""
 
 import multiprocessing
 import os
 import signal
+import subprocess
 import sys
 import threading
 from collections.abc import Iterator
@@ -10,17 +11,38 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from multiprocessing import resource_tracker
 from multiprocessing.connection import wait
+from multiprocessing.context import SpawnContext, SpawnProcess
 from multiprocessing.process import BaseProcess
 from types import ModuleType
 from typing import Any
 
+MOST_ON_WINDOWS = 61
+"""Python refuses a larger pool there."""
+SWEEPING = "ignore:resource_tracker:UserWarning"
+"""If this program is killed, Python removes its semaphores, and need not call that a leak."""
+
 _hiding = threading.Lock()
+
+
+class Process(SpawnProcess):
+    """Spawned, since forking a process that has threads, or has used torch, can hang."""
+
+    def start(self) -> None:
+        with _without_main(), _without_interrupts():
+            super().start()
+
+
+class _Context(SpawnContext):
+    Process = Process  # pyright: ignore[reportAssignmentType]
 
 
 class Processes(ProcessPoolExecutor):
     def __init__(self, count: int) -> None:
-        # Forking a process that has threads, or has used torch, can hang.
-        super().__init__(count, multiprocessing.get_context("spawn"), follow_parent)
+        if sys.platform == "win32":
+            count = min(count, MOST_ON_WINDOWS)
+        else:
+            _start_tracker()
+        super().__init__(count, _Context(), follow_parent)
 
     @property
     def alive(self) -> bool:
@@ -40,8 +62,15 @@ class Processes(ProcessPoolExecutor):
         return list((self._processes or {}).values())
 
 
+def run_module(name: str, *words: str, **options: Any) -> subprocess.Popen[bytes]:  # noqa: ANN401
+    """With this process's imports, and never those of the working folder, such as a `random.py`."""
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, sys.path))}
+    command = [sys.executable, "-P", "-m", name, *words]
+    return subprocess.Popen(command, stderr=subprocess.DEVNULL, env=environment, **options)
+
+
 @contextmanager
-def without_main() -> Iterator[None]:
+def _without_main() -> Iterator[None]:
     """A process that is spawned meanwhile does not run the user's script again."""
     with _hiding:
         main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
@@ -52,17 +81,26 @@ def without_main() -> Iterator[None]:
 
 
 @contextmanager
-def without_interrupts() -> Iterator[None]:
+def _without_interrupts() -> Iterator[None]:
     """A process that is spawned meanwhile is deaf to Ctrl-C even while it does its imports."""
     if sys.platform == "win32":
         yield
         return
-    resource_tracker.ensure_running()  # the first spawn would start it, which lifts the mask
+    _start_tracker()  # the first spawn would start it, which lifts the mask
     before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
         yield
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _start_tracker() -> None:
+    """It takes its warning filters from this list."""
+    sys.warnoptions.append(SWEEPING)
+    try:
+        resource_tracker.ensure_running()
+    finally:
+        sys.warnoptions.remove(SWEEPING)
 
 
 def follow_parent() -> None:

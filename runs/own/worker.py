@@ -8,7 +8,7 @@ from contextlib import suppress
 from importlib import import_module
 
 from ...worlds.settings import Setting
-from ..deep.processes import Processes, without_interrupts, without_main
+from ..deep.processes import Processes
 from .faults import AgentError, Fault
 from .watchdog import watched
 
@@ -42,7 +42,7 @@ class AgentWorker:
     def _deliver[T](
         self, stops: int, name: str, seconds: float, work: Callable[..., T], *arguments: object
     ) -> T:
-        with self._lock, without_main(), without_interrupts():
+        with self._lock:
             if stops != self._stops:
                 raise CancelledError
             if self._process and not self._process.alive:

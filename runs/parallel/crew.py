@@ -20,7 +20,7 @@ import psutil
 from ...agents.parallel.parts import Team
 from ...worlds.emulator import Bytes
 from ...worlds.errors import InputError
-from ..deep.processes import without_interrupts, without_main
+from ..deep.processes import Process
 from ..run import arrays_in
 from ..setup import Setup
 from .hand import Board, Shift, serve
@@ -43,8 +43,8 @@ _keys = itertools.count()
 class _Worker:
     def __init__(self, number: int, block: Any) -> None:  # noqa: ANN401
         self.line, theirs = _spawning.Pipe()
-        self.process = _spawning.Process(target=serve, args=(number, block, theirs), daemon=True)
-        with without_main(), without_interrupts(), theirs:
+        self.process = Process(target=serve, args=(number, block, theirs), daemon=True)
+        with theirs:
             self.process.start()
         self.ready = False
         self.told: tuple[int, Setup] | None = None

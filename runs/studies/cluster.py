@@ -5,7 +5,6 @@ import pickle
 import re
 import socket
 import subprocess
-import sys
 import threading
 import time
 from concurrent.futures import Future
@@ -14,6 +13,7 @@ from importlib.util import find_spec
 from itertools import count
 
 from ...worlds.errors import InputError, shown
+from ..deep.processes import run_module
 from . import relay
 from .fingerprints import SOURCE
 from .jobs import Finished
@@ -37,13 +37,12 @@ class Cluster:
         self._jobs, self._numbers = dict[int, Future[Finished]](), count()
         self._problem, self._heard = "", False
         self._silence, self._checked_at = 0.0, time.monotonic()
-        path = os.pathsep.join(map(str, sys.path))
-        self._relay = subprocess.Popen(
-            [sys.executable, "-P", "-m", relay.__name__, self._address, SOURCE],
+        self._relay = run_module(
+            relay.__name__,
+            self._address,
+            SOURCE,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env={**os.environ, "PYTHONPATH": path, "RAY_USAGE_STATS_ENABLED": "0"},
             start_new_session=True,  # Ctrl-C is this process's to handle
         )
         threading.Thread(target=self._listen, daemon=True).start()

@@ -4,7 +4,7 @@ import threading
 from concurrent.futures import BrokenExecutor, CancelledError, Future, ThreadPoolExecutor
 
 from ...worlds.cores import CORES
-from ..deep.processes import Processes, without_main
+from ..deep.processes import Processes
 from ..own.worker import AgentWorker, take_private_worker
 from ..starting import compile_method
 from .answers import Checkpoint
@@ -62,8 +62,7 @@ class _Processes:
     def submit(self, block: Block, cores: int) -> Future[Finished]:
         if not needs_process(block.variant.setup):
             return self._threads.submit(block, cores)
-        with without_main():  # this is when a process starts
-            return self._processes.submit(do_job, block)
+        return self._processes.submit(do_job, block)
 
     def check(self) -> None:
         if not self._processes.alive:

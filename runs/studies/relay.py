@@ -45,6 +45,11 @@ class _Relay:
         self._address, self._source = address, source
         self._news, self._lock = os.fdopen(os.dup(1), "wb"), threading.Lock()
         os.dup2(2, 1)  # Ray prints
+        # On Windows, a library that looks at stdin as it loads would wait for the read under way.
+        self._jobs = os.fdopen(os.dup(0), "rb")
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        # Under `uv run`, Ray would upload the working folder, and have the nodes run uv in it.
+        os.environ.update(RAY_ENABLE_UV_RUN_RUNTIME_ENV="0", RAY_USAGE_STATS_ENABLED="0")
         self._running = dict[int, Any]()
         self._ray: Any = None
         self._task: Any = None
@@ -53,7 +58,7 @@ class _Relay:
         threading.Thread(target=self._watch, daemon=True).start()
         try:
             while True:
-                number, job, cores = pickle.load(sys.stdin.buffer)
+                number, job, cores = pickle.load(self._jobs)
                 task = self._task.options(num_cpus=cores, max_retries=RETRIES)
                 self._running[number] = task.remote(job, self._source)
                 self._running[number].future().add_done_callback(partial(self._answer, number))

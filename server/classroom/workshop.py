@@ -1,12 +1,11 @@
 """The server's end of the students' process. Nothing that goes wrong there reaches the teacher."""
 
 import asyncio
-import multiprocessing
 import socket
 from collections.abc import Callable
 from typing import Any
 
-from ...runs.deep.processes import without_interrupts, without_main
+from ...runs.deep.processes import Process
 from ...worlds.errors import InputError
 from .desks import work
 from .letters import Order, await_letters, sealed
@@ -23,8 +22,8 @@ class Workshop:
         """Keep the process going, until cancelled."""
         while True:
             ours, theirs = socket.socketpair()
-            process = multiprocessing.get_context("spawn").Process(target=work, args=[theirs])
-            with theirs, without_main(), without_interrupts():
+            process = Process(target=work, args=[theirs])
+            with theirs:
                 process.start()
             try:
                 reader, self._writer = await asyncio.open_connection(sock=ours)
