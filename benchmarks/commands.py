@@ -152,6 +152,10 @@ def _wide_run(cells: int, folder: Path) -> Path:
     return _saved(_map(cells, folder), folder=folder)
 
 
+def _solved_run(cells: int, folder: Path) -> Path:
+    return _saved(_map(cells, folder), "--agent", "value-iteration", folder=folder)
+
+
 def _edits(count: int) -> list[str]:
     return [f"--at={100 * n}:epsilon=0.{n % 9}" for n in range(count)]
 
@@ -220,7 +224,7 @@ TASKS = [
     Task("Rewind a file", 100, "edits", _call(_rewind, _edited_run)),
     Task("Rewind a file", 10**6, "steps", _call(_rewind, _long_run)),
     Task("Open a link", 10**6, "steps", _command("replay --json", _link)),
-    Task("`evaluate`", 2_500, "cells", _command("evaluate", _wide_run)),
+    Task("`evaluate`", 2_500, "cells", _command("evaluate", _solved_run)),
     Task(
         "`evaluate`",
         1_000,

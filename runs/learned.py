@@ -1,5 +1,6 @@
 """What an agent had learned at one moment, and what follows from it."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -78,4 +79,4 @@ class Learned:
         if self.setup.learns_q:
             truth, reachable = exact.q, self.setup.world.table.spread(reachable)
         errors = (self.values - truth)[reachable & np.isfinite(truth)]
-        return float(np.sqrt(np.mean(errors**2))) if len(errors) else np.nan
+        return math.sqrt((errors**2).sum() / len(errors)) if len(errors) else np.nan

@@ -7,7 +7,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from ..agents.compiled import interpreted
+from ..agents.compiled import interpreted, undispatched
 from ..agents.gradients.ladder import Batch
 from ..agents.gradients.softmax import Softmax
 from ..agents.linear.weights import bonuses
@@ -107,6 +107,10 @@ class LearnerRun(Run):
             done = self.steps >= steps or self.episodes >= episodes or self.noticed
             if done or stretch.seconds < math.inf:
                 return
+
+    def skip_dispatch(self) -> None:
+        """For many short stretches: checking a job's types takes as long as 500 steps."""
+        self._loop = undispatched(self.setup.method.advance)
 
     def policy(self, learned: Learned) -> Floats:
         if self.setup.method.seeks == "policy":

@@ -10,12 +10,12 @@ from .run import Run
 from .solving import Solved
 
 
-def solution_report(solved: Solved) -> dict[str, Any]:
-    world, solution = solved.world, solved.solution
-    best = _by_action(world, solution.best)
+def solution_report(solved: Solved, most_states: int | None = None) -> dict[str, Any]:
+    names, solution = _Names(solved.world, most_states), solved.solution
+    best = names.by_action(solution.best)
     return {
-        "v": _by_state(world, solution.v),
-        "q": _by_action(world, solution.q),
+        "v": names.by_state(solution.v),
+        "q": names.by_action(solution.q),
         "best": {state: [a for a in row if row[a]] for state, row in best.items()},
         "start_value": plain_numbers(np.array(solution.start_value)),
         "method": solved.method,
@@ -23,8 +23,7 @@ def solution_report(solved: Solved) -> dict[str, Any]:
     }
 
 
-def run_report(run: Run, seconds: float) -> dict[str, Any]:
-    world, learned = run.world, run.learned()
+def run_report(run: Run, seconds: float, most_states: int | None = None) -> dict[str, Any]:
     learner = isinstance(run, LearnerRun)
     report = {
         "steps": run.steps,
@@ -34,11 +33,12 @@ def run_report(run: Run, seconds: float) -> dict[str, Any]:
     }
     if not run.setup.has_table:
         return report
+    names, learned = _Names(run.world, most_states), run.learned()
     report |= {
         **({} if learner else {"settled": run.settled}),
-        **({"q": _by_action(world, learned.q)} if run.setup.learns_q or not learner else {}),
-        "v": _by_state(world, learned.v),
-        "policy": _by_action(world, run.policy(learned)),
+        **({"q": names.by_action(learned.q)} if run.setup.learns_q or not learner else {}),
+        "v": names.by_state(learned.v),
+        "policy": names.by_action(run.policy(learned)),
     }
     if not run.setup.simulated:
         report["greedy_value"] = plain_numbers(np.array(learned.greedy_value()))
@@ -47,23 +47,26 @@ def run_report(run: Run, seconds: float) -> dict[str, Any]:
     return report
 
 
-def _by_state(world: World, values: np.ndarray) -> dict[str, Any]:
-    plain = plain_numbers(values)
-    return {world.state_name(state): plain[state] for state in world.states()}
+class _Names:
+    """Of a world's first states, and of their actions."""
 
+    def __init__(self, world: World, most_states: int | None) -> None:
+        table, self._states = world.table, np.array(world.states()[:most_states])
+        self._names = list(map(world.state_name, self._states.tolist()))
+        firsts, stops = table.first_pair[self._states], table.first_pair[self._states + 1]
+        # An end has no actions, so its row is empty.
+        stops = np.where(table.playable[self._states], stops, firsts)
+        self._rows = list(map(slice, firsts.tolist(), stops.tolist(), strict=True))
+        actions = table.action[: stops.max()].tolist()
+        self._actions = list(map(world.action_names.__getitem__, actions))
 
-def _by_action(world: World, values: np.ndarray) -> dict[str, dict[str, Any]]:
-    """An end has no actions, so its row is empty."""
-    table, plain = world.table, plain_numbers(values)
-    first, playable = table.first_pair.tolist(), table.playable.tolist()
-    actions = [world.action_names[action] for action in table.action.tolist()]
-    return {
-        world.state_name(state): {
-            actions[pair]: plain[pair]
-            for pair in (range(first[state], first[state + 1]) if playable[state] else ())
-        }
-        for state in world.states()
-    }
+    def by_state(self, values: np.ndarray) -> dict[str, Any]:
+        return dict(zip(self._names, plain_numbers(values[self._states]), strict=True))
+
+    def by_action(self, values: np.ndarray) -> dict[str, dict[str, Any]]:
+        actions, plain = self._actions, plain_numbers(values[: len(self._actions)])
+        rows = (dict(zip(actions[row], plain[row], strict=True)) for row in self._rows)
+        return dict(zip(self._names, rows, strict=True))
 
 
 def plain_numbers(values: np.ndarray) -> Any:  # noqa: ANN401

@@ -3,7 +3,6 @@
 import time
 from typing import Any
 
-from ..agents.compiled import undispatched
 from ..agents.tabular.history import MOVES_KEPT
 from ..agents.tabular.loop import ASK, Job
 from ..agents.tabular.tables import NONE, Settings, Tables
@@ -56,7 +55,7 @@ class StepwiseRun(LearnerRun):
     ) -> None:
         if cut or steps <= self.steps:
             super()._call(0, 0, cut=cut)
-        self._loop = undispatched(self.setup.method.advance)
+        self.skip_dispatch()
         deadline, self.noticed = time.perf_counter() + watch.seconds, False
         while self.steps < steps and self.episodes < episodes and not self.noticed:
             self._step(*(self._choose() if forced_pair == NONE else (forced_pair, False)), watch)

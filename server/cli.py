@@ -1,5 +1,7 @@
 """The `bellmap` command. Each part imports what it needs, so that none waits for the others'."""
 
+import atexit
+import gc
 import json
 import os
 import sys
@@ -13,10 +15,9 @@ from typing import TYPE_CHECKING, Any
 
 from ..runs.edits import SetValue
 from ..runs.own.source import is_agent_file
-from ..worlds.catalog import CATALOG, catalog_world
+from ..runs.saving.signs import is_run
 from ..worlds.errors import InputError
 from ..worlds.formats.reading import Reading
-from ..worlds.loading import read_world
 from . import printing
 from .arguments import parse_arguments
 
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
 
 
 def main(words: list[str] | None = None) -> None:
+    if words is None:  # or Python would spend its exit on searching the libraries for garbage
+        atexit.register(gc.freeze)
     try:
         arguments = parse_arguments(sys.argv[1:] if words is None else words)
         with _own_worker(arguments):
@@ -63,7 +66,6 @@ def _own_worker(arguments: Namespace) -> Iterator[None]:
 
 def serve(arguments: Namespace) -> None:
     from ..runs.lessons.lesson_file import is_lesson, load_lesson
-    from ..runs.saving.disk import is_run
     from ..runs.setup import Setup
     from ..runs.starting import blank_run
     from .classroom.venue import Venue
@@ -88,6 +90,8 @@ def serve(arguments: Namespace) -> None:
 
 
 def worlds(arguments: Namespace) -> None:
+    from ..worlds.catalog import CATALOG, catalog_world
+
     listing = [
         {
             "name": name,
@@ -127,7 +131,8 @@ def solve(arguments: Namespace) -> None:
     with printing.progress_bar("Solving"):
         solved = solve_world(world, arguments.set, arguments.method, arguments.policy)
     printing.print_notes(notes)
-    _report(arguments, solution_report(solved), partial(printing.print_solution, solved.world))
+    report = solution_report(solved, _most_states(arguments))
+    _report(arguments, report, partial(printing.print_solution, solved.world))
 
 
 def train(arguments: Namespace) -> None:
@@ -135,7 +140,6 @@ def train(arguments: Namespace) -> None:
         arguments.set.append(SetValue("seed", arguments.seed))
     run, curves, notes = _run_to_train(arguments)
 
-    from ..runs.reports import run_report
     from ..runs.run import Made
     from ..runs.training import budget_of, train
 
@@ -154,14 +158,11 @@ def train(arguments: Namespace) -> None:
     try:
         save(run, curves)
     finally:  # a full disk should not cost the results too
-        _report(arguments, run_report(run, seconds), partial(printing.print_run, run.world))
+        _report_run(arguments, run, seconds)
 
 
 def replay(arguments: Namespace) -> None:
-    from ..runs.reports import run_report
-
-    run, seconds = _replayed(arguments.run, arguments.to, arguments.agent)
-    _report(arguments, run_report(run, seconds), partial(printing.print_run, run.world))
+    _report_run(arguments, *_replayed(arguments.run, arguments.to, arguments.agent))
 
 
 def evaluate(arguments: Namespace) -> None:
@@ -200,13 +201,13 @@ def _load(stored: str, agent: str | None) -> Saved | Link:
 def _run_to_train(arguments: Namespace) -> tuple[Run, Curves, list[str]]:
     """A new one or, at its end and with the settings given, a stored one."""
     from ..runs.curves import Curves
-    from ..runs.saving.disk import is_run
-    from ..runs.saving.replaying import timeline_at_end
     from ..runs.starting import start_run
 
     if not is_run(arguments.world):
         setup, notes = _setup(arguments)
         return start_run(setup), Curves(), notes
+    from ..runs.saving.replaying import timeline_at_end
+
     timeline = timeline_at_end(_load(arguments.world, arguments.agent))
     for change in arguments.set:
         timeline.apply(change)
@@ -246,6 +247,8 @@ def compare(arguments: Namespace) -> None:
 
 def _read(arguments: Namespace) -> Reading:
     """Its notes wait until the rest of the command is accepted, so that a refusal is one line."""
+    from ..worlds.loading import read_world
+
     with printing.progress_bar("Reading"):
         return read_world(arguments.world)
 
@@ -261,6 +264,17 @@ def _setup(arguments: Namespace) -> tuple[Setup, list[str]]:
         method = fitting(method, world)
         notes = [*notes, f"A table cannot hold this world, so the agent is {method.name}."]
     return Setup.of(world, method, arguments.set), notes
+
+
+def _most_states(arguments: Namespace) -> int | None:
+    return None if arguments.json else printing.MOST_ROWS
+
+
+def _report_run(arguments: Namespace, run: Run, seconds: float) -> None:
+    from ..runs.reports import run_report
+
+    report = run_report(run, seconds, _most_states(arguments))
+    _report(arguments, report, partial(printing.print_run, run.world))
 
 
 def _report(arguments: Namespace, report: object, readably: Callable[[Any], None]) -> None:

@@ -8,8 +8,9 @@ from ..runs.edits import Move, Paint, Place, Replace, SetValue
 from ..runs.events import Event
 from ..runs.lane import Lane
 from ..runs.own.method import offered_agent
-from ..runs.saving.pretrained import is_pretrained, pretrained
+from ..runs.saving.pretrained import pretrained
 from ..runs.saving.run_file import timeline_of
+from ..runs.saving.signs import is_pretrained
 from ..runs.session import Session
 from ..worlds.errors import InputError
 from ..worlds.graph import Graph

@@ -17,7 +17,8 @@ from starlette.requests import ClientDisconnect
 
 from ..agents.registry import METHODS
 from ..runs.atari.show import opening_picture
-from ..runs.saving.pretrained import game_and_agent, is_pretrained
+from ..runs.saving.pretrained import game_and_agent
+from ..runs.saving.signs import is_pretrained
 from ..runs.session import Session
 from ..runs.setup import Setup, fitting
 from ..runs.views.drawing import picture_of

@@ -8,7 +8,8 @@ from jinja2 import Environment, FileSystemLoader
 
 from ..agents.registry import METHODS, OTHER_FORMS
 from ..runs.playback import SPEEDS
-from ..runs.saving.pretrained import PREFIX, game_and_agent, shipped
+from ..runs.saving.pretrained import game_and_agent, shipped
+from ..runs.saving.signs import PREFIX
 from ..runs.setup import all_settings
 from ..worlds.catalog import CATALOG, catalog_world
 from ..worlds.formats.gym_simulated import KNOWN

@@ -5,7 +5,6 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import islice
 from statistics import fmean
 from typing import Any
 
@@ -64,12 +63,12 @@ def print_solution(world: World, report: dict[str, Any]) -> None:
 def print_run(world: World, report: dict[str, Any]) -> None:
     best = {
         state: [action for action, q in row.items() if q == max(row.values())]
-        for state, row in islice(report.get("q", {}).items(), MOST_ROWS)
+        for state, row in report.get("q", {}).items()
     }
     if "policy_value" in report:
         best = {
             state: [f"{action} {chance:.0%}" for action, chance in row.items() if chance >= 0.005]
-            for state, row in islice(report["policy"].items(), MOST_ROWS)
+            for state, row in report["policy"].items()
         }
     if "greedy_value" in report:
         _print_values(world, report, best)
@@ -132,7 +131,7 @@ def _print_values(world: World, report: dict[str, Any], best: dict[str, list[str
     few = "q" in report and len(world.action_names) <= MOST_Q_COLUMNS
     actions = world.action_names if few else ()
     rows = []
-    for state, value in islice(report["v"].items(), MOST_ROWS):
+    for state, value in report["v"].items():
         q = report["q"][state] if actions else {}
         chosen = [" ".join(best[state]) or "(end)"] if best else []
         rows.append([state, _number(value), *(_number(q.get(a, "")) for a in actions), *chosen])
@@ -140,8 +139,8 @@ def _print_values(world: World, report: dict[str, Any], best: dict[str, list[str
     headings = ["state", "V", *(f"Q({a})" for a in actions), *last]
     console = _console()
     console.print(_table(headings, rows, numeric=range(1, len(actions) + 2)))
-    if len(report["v"]) > MOST_ROWS:
-        console.print(f"These are {MOST_ROWS} of {len(report['v']):,} states; --json prints all.")
+    if (states := len(world.states())) > len(rows):
+        console.print(f"These are {len(rows)} of {states:,} states; --json prints all.")
 
 
 def _table(headings: list[str], rows: Iterable[list[str]], numeric: range = range(0)) -> Table:

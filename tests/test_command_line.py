@@ -114,6 +114,13 @@ def test_without_json_it_prints_tables(command, line, words):
     assert words in out
 
 
+@pytest.mark.parametrize("verb", ["solve", "train"])
+def test_a_long_table_is_cut_to_its_first_states(command, verb, tmp_path):
+    (path := tmp_path / "row.toml").write_text(f'map = "S {". " * 248}G"')
+    out = command(verb, path)[1]
+    assert "0,199 " in out and "0,200 " not in out and "200 of 250 states" in out
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [

@@ -6,9 +6,10 @@ import pytest
 from test_saving import EXPECTED, trained
 
 from bellmap.runs import training
-from bellmap.runs.saving.disk import is_run, load_run, save_run
+from bellmap.runs.saving.disk import load_run, save_run
 from bellmap.runs.saving.links import link_of
 from bellmap.runs.saving.run_file import saved_of
+from bellmap.runs.saving.signs import is_run
 from bellmap.worlds.errors import InputError
 
 

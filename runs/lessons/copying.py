@@ -16,7 +16,8 @@ from ..edits import Edit, Move, Paint, Place, Replace, SetValue
 from ..look import Look
 from ..own.method import Own
 from ..run import Made, Run
-from ..saving.pretrained import INVITATION, PREFIX
+from ..saving.pretrained import INVITATION
+from ..saving.signs import PREFIX
 from ..session import Session
 from ..setup import Setup
 from ..views.seats import is_asynchronous

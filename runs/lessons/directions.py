@@ -18,8 +18,9 @@ from ...worlds.settings import Setting
 from ...worlds.world import World
 from ..edits import Edit, Replace, SetValue
 from ..look import Layer
-from ..saving.pretrained import is_pretrained, pretrained
+from ..saving.pretrained import pretrained
 from ..saving.run_file import Saved
+from ..saving.signs import is_pretrained
 from ..session import MOST_LANES
 from ..setup import Setup, all_settings, fitting
 from .cues import Cue, Deed, deeds_of, setting_name

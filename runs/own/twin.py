@@ -10,7 +10,6 @@ from functools import cached_property
 
 import numpy as np
 
-from ...agents.compiled import undispatched
 from ...agents.policies import best_actions
 from ...agents.tabular.history import MOVES_KEPT
 from ...agents.tabular.tables import NONE
@@ -79,7 +78,7 @@ class Twin(OwnBase):
             with twin.guest.present(), silenced() if errand.steps else nullcontext():
                 twin.guest.create()
         twin._carry_out(twin._job(0, 0, NONE))  # loads the compiled loop
-        twin._loop = undispatched(twin._loop)
+        twin.skip_dispatch()
         twin.edits_due += errand.edits[twin._edits_made :]
         twin._expected = errand.steps, origin.checksum
         twin._quiet_until = errand.steps - (origin.checksum is None)

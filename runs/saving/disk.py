@@ -7,20 +7,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ...worlds.errors import InputError
-from .links import Link, is_link, read_link
-from .pretrained import is_pretrained, pretrained
-from .run_file import MAGIC, MAX_RUN_BYTES, SUFFIX, Saved, read_run, write_run
+from .links import Link, read_link
+from .pretrained import pretrained
+from .run_file import MAX_RUN_BYTES, Saved, read_run, write_run
+from .signs import SUFFIX, is_link, is_pretrained
 from .strict import require
-
-
-def is_run(text: str) -> bool:
-    """Whether a word of the command line is a RUN, not a WORLD."""
-    if is_link(text) or is_pretrained(text) or text.lower().endswith(SUFFIX):
-        return True
-    try:
-        return Path(text).is_file() and _start_of(Path(text), len(MAGIC)) == MAGIC
-    except OSError, InputError:
-        return False
 
 
 def load_run(text: str) -> Saved | Link:

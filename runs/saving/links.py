@@ -13,6 +13,7 @@ from ..setup import Setup
 from ..timeline import Timeline
 from .recipe import RecipeJson
 from .run_file import Saved, recipe_to_json, table_checksum
+from .signs import MARKER
 from .strict import (
     check_version,
     corrupt_if_refused,
@@ -24,7 +25,6 @@ from .strict import (
 )
 
 VERSION = 2
-MARKER = "#run="
 LONGEST_LINK = 3_900
 """With the address before it, this fits a chat message of 4,000 characters."""
 MAX_LINK_BYTES = 8_000_000
@@ -73,11 +73,6 @@ def link_text(recipe: bytes) -> str:
     # Ending in a digit or a letter keeps chat programs from taking the end for punctuation.
     body = base64.urlsafe_b64encode(zlib.compress(recipe, 9)).decode().rstrip("=")
     return f"{VERSION}.{body}.{_seal(body)}"
-
-
-def is_link(text: str) -> bool:
-    """Whether it is meant as one, however damaged. Every zlib stream here begins with `eN`."""
-    return MARKER in unquote(text) or bool(re.match(r"\s*[0-9]+\.eN", text))
 
 
 def read_link(text: str) -> Link:

@@ -24,15 +24,11 @@ from ..setup import Setup
 from ..snapshots import Snapshot, resume, take_snapshot
 from .recipe import SetupJson, setup_of, setup_to_json
 from .run_file import Saved, read_run
+from .signs import PREFIX
 
-PREFIX = "pretrained:"
 FOLDER = Path(agents.__file__).with_name("pretrained")
 GAMES_TO_EVALUATE = 30
 INVITATION = "This agent has been trained already. The timeline holds its younger selves."
-
-
-def is_pretrained(text: str) -> bool:
-    return text.startswith(PREFIX)
 
 
 def shipped() -> list[str]:

@@ -12,6 +12,7 @@ from ..setup import Setup
 from ..snapshots import Snapshot, take_snapshot
 from ..timeline import Timeline
 from .recipe import Json, RecipeJson, edit_to_json, pool_worlds, setup_to_json
+from .signs import MAGIC
 from .state import CurvesJson, HeadJson, curves_to_json, pack_head, unpack_head
 from .strict import (
     check_version,
@@ -23,11 +24,8 @@ from .strict import (
     too_large,
 )
 
-SUFFIX = ".bellmap"
 VERSION = 2
 MAX_RUN_BYTES = 50_000_000
-MAGIC = b"\x89bellmap\r\n"
-"""The high bit and the line break show when a file has been handled as text."""
 HEADER = struct.Struct(f"<{len(MAGIC)}sHI32s")
 """The magic, the version, and the length and the SHA-256 of all that follows."""
 

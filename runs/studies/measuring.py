@@ -46,6 +46,8 @@ class _Meter:
     def row(self, run: Run) -> Floats:
         setup, measure, x = run.first_setup, self._measure, self._measure.x
         name = measure.metric.name
+        if isinstance(run, LearnerRun):
+            run.skip_dispatch()
         if measure.metric.checkpoints:
             curve = self._at_checkpoints(run, Answers(run, setup.world, self._checkpoint))
             return np.append(curve, curve[-1] if measure.metric.by_median else curve.mean())
@@ -120,9 +122,8 @@ class _Meter:
         totals, counts = np.zeros((2, measure.length))
         stops, so_far = list(stops_of(run, measure)), 0.0
         while getattr(run, measure.unit) < measure.length:
-            self._checkpoint()
             choices = answers.choices() if name == "best-action" else None
-            leg = take_leg(run, measure, stops)
+            leg = take_leg(run, measure, stops, self._checkpoint)
             values, counted = leg.moves["reward"], None
             if choices:
                 best, counted = (by_pair[leg.moves["pair"]] for by_pair in choices)

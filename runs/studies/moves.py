@@ -6,12 +6,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...agents.tabular.history import MOVES_KEPT
+from ...agents.tabular.history import MOVE, MOVES_KEPT, RETURNS_KEPT
 from ...worlds.grid import Grid
 from ...worlds.table import Flags, OutcomeTable
 from ..learner_run import LAP, LearnerRun
 from ..run import ENDLESS
+from .answers import Checkpoint
 from .study import Measure
+
+LONGEST_LEG = RETURNS_KEPT // 2
+"""Its episodes' returns must still be in their ring at its end."""
+MOVE_BYTES = np.dtype((np.void, MOVE.itemsize))
+"""NumPy copies these whole, and records field by field."""
 
 
 class Leg(NamedTuple):
@@ -46,13 +52,20 @@ class Leg(NamedTuple):
         return last.cumsum() - last
 
 
-def take_leg(run: LearnerRun, measure: Measure, stops: list[int]) -> Leg:
+def take_leg(run: LearnerRun, measure: Measure, stops: list[int], checkpoint: Checkpoint) -> Leg:
     world, steps, episodes = run.world, run.steps, run.episodes
     under_way = int(run.now["episode_steps"])
-    until = min([steps + MOVES_KEPT - steps % MOVES_KEPT, *(s for s in stops if s > steps)])
-    run.advance(until - steps, measure.length - episodes if measure.unit == "episodes" else ENDLESS)
-    first = steps % MOVES_KEPT
-    moves = np.asarray(run.history.moves)[first : first + run.steps - steps]
+    until = min([steps + LONGEST_LEG, *(stop for stop in stops if stop > steps)])
+    last_episode = measure.length if measure.unit == "episodes" else ENDLESS
+    ring, moves = np.asarray(run.history.moves).view(MOVE_BYTES), np.empty(until - steps, MOVE)
+    copies, done = moves.view(MOVE_BYTES), 0
+    while done < len(moves) and (episodes_left := last_episode - run.episodes) > 0:
+        checkpoint()
+        first = (steps + done) % MOVES_KEPT
+        run.advance(min(MOVES_KEPT - first, len(moves) - done), episodes_left)
+        before, done = done, run.steps - steps
+        copies[before:done] = ring[first : first + done - before]
+    moves = moves[:done]
     return Leg(moves, world.table, world.values["max_steps"] or LAP, steps, episodes, under_way)
 
 
