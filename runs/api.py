@@ -1,7 +1,8 @@
 """The Python API. It turns Python's arguments into the calls that the command line makes."""
 
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -39,6 +40,19 @@ Value = float | str | np.integer | np.floating | Mapping[Any, Any] | None
 """A mapping sets members of a family: `reward={"0,3": 5}` is `--set reward.0,3=5`."""
 
 
+def _one_world[**P, T](function: Callable[P, T]) -> Callable[P, T]:
+    """pymdptoolbox takes P and R apart, and its users will try that here."""
+
+    @wraps(function)
+    def checked(*given: P.args, **named: P.kwargs) -> T:
+        if len(given) > 1 and isinstance(given[1], np.ndarray | list):
+            raise InputError(f"give the arrays as one pair, as in {function.__name__}((P, R))")
+        return function(*given, **named)
+
+    return checked
+
+
+@_one_world
 def load(world: Source, /, **settings: Value) -> LoadedWorld:
     """A world, with any of its settings changed, as in `load("cliff", gamma=0.9)`.
 
@@ -51,6 +65,7 @@ def load(world: Source, /, **settings: Value) -> LoadedWorld:
     return LoadedWorld(definition, tuple(notes))
 
 
+@_one_world
 def solve(
     world: Source,
     /,
@@ -71,6 +86,7 @@ def solve(
     return Solution(solve_world(definition, changes, method, policy))
 
 
+@_one_world
 def train(
     world: Source,
     /,
@@ -142,6 +158,7 @@ def compare(
     return results.report()
 
 
+@_one_world
 def make_env(world: Source, /, *, seed: int | None = None, **settings: Value) -> Environment:
     """The world as a `gymnasium.Env`.
 

@@ -212,3 +212,9 @@ def test_scheduled_changes_count_steps_across_episodes_until_a_new_seed():
         assert [env.step(east)[::3] for _ in range(2)] == [(1, False), (2, True)]  # walled in
         env.reset()
         assert [env.step(east)[0] for _ in range(2)] == [1, 1]
+
+
+@pytest.mark.parametrize("function", ["load", "solve", "train", "make_env"])
+def test_arrays_that_are_given_apart_are_refused_with_the_right_form(function):
+    with pytest.raises(bellmap.InputError, match=rf"{function}\(\(P, R\)\)"):
+        getattr(bellmap, function)(np.ones((1, 1, 1)), np.ones((1, 1)))
