@@ -187,9 +187,7 @@ class LearnerRun(Run):
             self._begin_episode()
             self.now["state"] = edit.state
         elif isinstance(edit, Move):
-            state = int(self.now["state"])
-            pair = self.world.legal_pairs(state)[self.world.find_action(state, edit.action)]
-            self._call(self.steps + 1, ENDLESS, forced_pair=pair)
+            self._call(self.steps + 1, ENDLESS, forced_pair=self._pair_of(edit))
             self.steps_at_last_move = self.steps
             self._make_changes()
         elif isinstance(edit, Replace):
@@ -205,6 +203,10 @@ class LearnerRun(Run):
                 self.overruled |= self._changed.keys() & edit.states
                 if edit.brush == "start" and not self._under_way():
                     self._begin_episode()
+
+    def _pair_of(self, move: Move) -> int:
+        state = int(self.now["state"])
+        return self.world.legal_pairs(state)[self.world.find_action(state, move.action)]
 
     def _changed_cells(self, but: frozenset[int]) -> dict[Brush, list[int]]:
         cells: dict[Brush, list[int]] = {}

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Literal, Self
 from ..agents.method import Parallel
 from ..worlds.errors import InputError
 from .atari.live_run import LiveAtariRun
+from .deep.remote_run import RemoteRun
+from .edits import Move
 from .events import Event, Watcher
 from .lane import Lane
 from .playback import Playback, Unit
@@ -117,6 +119,18 @@ class Transport:
             raise InputError(
                 "the runs beside this one are still catching up; try again in a moment"
             )
+
+    def awaits(self, move: Move, patience: float) -> bool:
+        """Whether the worker is still learning from this move, which can take very long."""
+        timeline = self._session.current.timeline
+        if not isinstance(timeline.run, RemoteRun) or timeline.in_the_past or self.staging:
+            return False
+        try:
+            ready = timeline.run.prepare(move, patience)
+        except InputError:  # the move itself will be refused
+            return False
+        self.pause()
+        return not ready
 
     def start_over(self) -> None:
         self.playback.pause()

@@ -8,18 +8,20 @@ from collections import deque
 from collections.abc import Callable
 
 from ..agents.method import Method
+from ..runs.edits import Move
 from ..runs.own.following import Follower
 from ..runs.session import Session
 from ..runs.starting import get_ready, is_ready
 from ..worlds.errors import InputError
 from .commands import carry_out, needs_compiled_loop
-from .protocol import Command, Refusal, Set
+from .protocol import Command, MoveAgent, Refusal, Set
 
 FRAMES_SHARE_OF_A_CORE = 0.3
 SECONDS_FOR_THE_HAND = 0.08
 """A slider that has moved will move again, and a browser that is drawing would keep it waiting."""
 SECONDS_FOR_COMMANDS = 0.02
 SECONDS_TO_AWAIT_THE_ANSWER = 0.012
+SECONDS_TO_AWAIT_A_MOVE = 0.004
 
 log = logging.getLogger("bellmap")
 
@@ -74,7 +76,9 @@ class Driver(ABC):
     def _carry_out(self, command: Command) -> None:
         carry_out(command, self.session)
 
-    def _obey(self, seconds: float = SECONDS_FOR_COMMANDS) -> float:
+    def _obey(
+        self, seconds: float = SECONDS_FOR_COMMANDS, patience: float = SECONDS_TO_AWAIT_A_MOVE
+    ) -> float:
         # A heap of commands must not keep other tabs, or this one's frames, waiting.
         deadline = time.monotonic() + seconds
         while self.inbox:
@@ -82,13 +86,16 @@ class Driver(ABC):
                 break
             if time.monotonic() > deadline:
                 return 0
-            command = self.inbox.popleft()
+            command, transport = self.inbox[0], self.session.transport
+            if isinstance(command, MoveAgent) and transport.awaits(Move(command.action), patience):
+                return 0
+            self.inbox.popleft()
             if self.inbox and _outdates(self.inbox[0], command):
                 continue
             self.latest_command, self._next_frame = command.id or self.latest_command, 0.0
             self.changes += 1
             self._answering |= isinstance(command, Set)
-            self.session.transport.playback.expect_commands()
+            transport.playback.expect_commands()
             try:
                 self._carry_out(command)
             except InputError as error:

@@ -10,6 +10,7 @@ from ..runs.views.frame import describe
 from .driver import Driver
 from .protocol import MAX_FRAMES_IN_FLIGHT, Command, Drawn, Refusal, encode_frame, encode_message
 
+SECONDS_FOR_A_LAST_MOVE = 0.25
 NOT_SAVING = "Runs are not being saved: {}. You can go on, and download a run from Share."
 DIFFERS = (
     "This run's numbers differ from those of the sender. Its world, seed and edits are the same,"
@@ -43,7 +44,7 @@ class Viewer(Driver):
 
     def finish(self) -> None:
         """A closing tab's last commands still count."""
-        self._obey(math.inf)
+        self._obey(math.inf, SECONDS_FOR_A_LAST_MOVE)
         self.autosave.flush()
 
     def unwatch(self) -> None:

@@ -178,6 +178,17 @@ def test_a_long_update_stalls_nobody_and_does_not_outlive_the_server(button, end
     assert capfd.readouterr().err == ""
 
 
+def test_a_move_by_hand_that_sets_off_a_long_update_stalls_no_other_tab():
+    arguments = "cliff", "--agent", "fitted-q", *options(ENDLESS_REGRESSION)
+    with running_server(*arguments) as server, tabs_of(server) as new_tab:
+        tab, other = new_tab(), new_tab()
+        do(other, "agent", name="q-learning")
+        assert [do(tab, "move", action="N")["steps"] for _ in range(2)] == [1, 2]
+        tab.send("move", action="N")
+        assert [other.do("step")["steps"] for _ in range(10)] == list(range(1, 11))
+        assert (download(tab).length, tab.errors) == (2, [])
+
+
 def is_over(process):
     """An orphan that has ended stays listed wherever the first process reaps none."""
     try:

@@ -8,9 +8,10 @@ from typing import Any
 
 from ...agents.tabular.tables import NONE
 from ...worlds.errors import InputError
+from ..edits import Move
 from ..learner_run import UNWATCHED
 from ..parallel.parallel_run import ParallelRun
-from ..run import Stretch
+from ..run import ENDLESS, Stretch
 from ..setup import Setup
 from .network_run import NetworkRun
 from .worker import WORKER, Errand, Original, Progress
@@ -47,6 +48,24 @@ class RemoteRun(NetworkRun):
         super().take_facts(facts)
         self._part_from_twin()
 
+    def prepare(self, move: Move, patience: float) -> bool:
+        """Have the twin make a move first. True once this run need not wait to make it too."""
+        self.check(move)
+        errand = _errand(self.steps + 1, ENDLESS, self._pair_of(move), False, UNWATCHED)
+        if self._asked and not _same_move(self._asked[0], errand):
+            self._part_from_twin()
+        try:
+            self._send(errand, patience)[1].exception(patience)
+        except TimeoutError:
+            return WORKER.died or self._hung
+        except CancelledError:
+            pass  # the move itself will say so
+        return True
+
+    @property
+    def _hung(self) -> bool:
+        return time.monotonic() > self._asked_at + SECONDS_UNTIL_HUNG
+
     def _go_on_in(self, setup: Setup) -> None:
         super()._go_on_in(setup)
         self._part_from_twin()
@@ -68,15 +87,13 @@ class RemoteRun(NetworkRun):
     ) -> None:
         """With a time limit, it may return before a long update is done, and pick that up later."""
         timed, self.noticed = watch.seconds < math.inf, False
-        watch = watch._replace(seconds=min(2 * watch.seconds, SECONDS_AN_ERRAND))
-        errand = Errand(steps, episodes, forced_pair, cut, watch)
+        errand = _errand(steps, episodes, forced_pair, cut, watch)
         while errand.cut or (self.steps < steps and self.episodes < episodes and not self.noticed):
             patience = SECONDS_OF_PATIENCE if timed else SECONDS_UNTIL_HUNG
             try:
                 progress = self._fetch(errand, patience)
             except (TimeoutError, BrokenExecutor, CancelledError) as error:
-                hung = time.monotonic() > self._asked_at + SECONDS_UNTIL_HUNG
-                if timed and isinstance(error, TimeoutError) and not (hung or WORKER.died):
+                if timed and isinstance(error, TimeoutError) and not (self._hung or WORKER.died):
                     return
                 self._part_from_twin()
                 WORKER.stop()
@@ -88,6 +105,16 @@ class RemoteRun(NetworkRun):
 
     def _fetch(self, errand: Errand, patience: float) -> Progress | None:
         """None if the twin has to be made afresh."""
+        asked, answer = self._send(errand, patience)
+        progress, self._asked = answer.result(patience), None
+        # An answer that came late may be to another question, or go further than is wanted now.
+        self._twin_agrees = progress is not None and (
+            asked is errand or _same_move(asked, errand) or _fits(progress, asked, errand)
+        )
+        return progress if self._twin_agrees else None
+
+    def _send(self, errand: Errand, patience: float) -> tuple[Errand, Future[Progress | None]]:
+        """Unless one is out already. Returns the one that is."""
         if self._worker_stops != WORKER.stops:  # another run found it dead, and has said so
             self._latest, self._worker_stops = None, WORKER.stops
             self._part_from_twin()
@@ -99,13 +126,7 @@ class RemoteRun(NetworkRun):
                 original = Original(self.setup.bare(), self.copied_arrays(), self.facts())
             self._latest, self._asked_at = WORKER.ask(self._key, original, errand), time.monotonic()
             self._asked = errand, self._latest
-        asked, answer = self._asked
-        progress, self._asked = answer.result(patience), None
-        # An answer that came late may be to another question, or go further than is wanted now.
-        self._twin_agrees = progress is not None and (
-            asked is errand or _fits(progress, asked, errand)
-        )
-        return progress if self._twin_agrees else None
+        return self._asked
 
     def _take_progress(self, progress: Progress) -> None:
         for name, array in self.arrays().items():
@@ -123,6 +144,15 @@ class RemoteRun(NetworkRun):
 
 class RemoteParallelRun(RemoteRun, ParallelRun):
     pass
+
+
+def _errand(steps: int, episodes: int, forced_pair: int, cut: bool, watch: Stretch) -> Errand:
+    watch = watch._replace(seconds=min(2 * watch.seconds, SECONDS_AN_ERRAND))
+    return Errand(steps, episodes, forced_pair, cut, watch)
+
+
+def _same_move(asked: Errand, wanted: Errand) -> bool:
+    return asked.forced_pair == wanted.forced_pair != NONE and asked.steps == wanted.steps
 
 
 def _fits(progress: Progress, asked: Errand, wanted: Errand) -> bool:
