@@ -5,6 +5,7 @@ from typing import Literal, Self
 
 from ..agents.method import Approximator, Neural, Parallel, Planner
 from ..worlds.atari import Atari
+from ..worlds.errors import InputError
 from ..worlds.graph import Graph
 from .setup import Setup
 
@@ -36,6 +37,11 @@ class Look:
     """In a large world: the states in sight begin and stop here."""
     cell: float = 0
     """In a large grid: a cell's side in pixels, which decides how much detail is worth sending."""
+
+    def check_in_sight(self) -> None:
+        """For whatever would give the model away."""
+        if self.blind:
+            raise InputError("the model is hidden; reveal it first")
 
     def adapted(self, before: Setup | None, setup: Setup) -> Self:
         """How to begin looking at another run."""

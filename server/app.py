@@ -4,8 +4,6 @@ import asyncio
 import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from importlib.resources import files
-from pathlib import Path
 
 from fastapi import FastAPI, Request, Response, WebSocket
 from fastapi.middleware.trustedhost import TrustedHostMiddleware
@@ -27,6 +25,7 @@ from .entrance import Entrance
 from .exports import export_routes
 from .files import file_routes
 from .lesson_routes import lesson_routes
+from .page import PLOTLY, STATIC
 from .run_routes import run_routes
 from .sessions import Sessions
 from .studies import study_routes
@@ -35,8 +34,8 @@ HOSTS = ["localhost", "127.0.0.1"]
 """Refusing any other Host stops a web page from reaching us through a name that it controls."""
 # Plotly writes its own styles into the page.
 POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'"
-STATIC = Path(__file__).parent.parent / "static"
-PLOTLY = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
+MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+"""Windows's registry may say otherwise, and a browser would then refuse the files."""
 
 
 def create_app(start: Start, page: str, hosts: list[str] = HOSTS) -> FastAPI:
@@ -67,7 +66,8 @@ def create_app(start: Start, page: str, hosts: list[str] = HOSTS) -> FastAPI:
     app.include_router(study_routes(sessions))
     app.include_router(export_routes(sessions))
     app.include_router(lesson_routes(sessions, start))
-    mimetypes.add_type("text/javascript", ".js")  # Windows's registry may say otherwise
+    for suffix, kind in MEDIA_TYPES.items():
+        mimetypes.add_type(kind, suffix)
     app.mount("/static", StaticFiles(directory=STATIC))
 
     @app.middleware("http")

@@ -1,7 +1,6 @@
 """`bellmap compare`: its table, and its figure as a page that needs nothing else."""
 
 from argparse import Namespace
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +15,8 @@ from ..runs.studies.variants import Sweep, variants_of_agents
 from ..worlds.errors import InputError
 from ..worlds.formats.reading import Reading
 from . import printing
-from .page import render_template
+from .page import PLOTLY, STATIC, render_template
 
-STATIC = Path(__file__).parent.parent / "static"
 STYLES = ("theme.css", "study/figures.css")
 
 
@@ -52,7 +50,7 @@ def _write_plot(path: Path, report: dict[str, Any]) -> None:
     page = render_template(
         "study-plot.html",
         report=report,
-        plotly=(files("plotly") / "package_data" / "plotly.min.js").read_text("utf-8"),
+        plotly=PLOTLY.read_text("utf-8"),
         styles="".join((STATIC / name).read_text("utf-8") for name in STYLES),
         figures=(STATIC / "study" / "figures.js").read_text("utf-8"),
     )

@@ -127,8 +127,7 @@ async def upload(request: Request, filename: str) -> bytes:
 
 
 def _world_in_sight(session: Session) -> World:
-    if session.look.blind:
-        raise InputError("the model is hidden; reveal it first")
+    session.look.check_in_sight()
     return session.run.next_setup().world
 
 

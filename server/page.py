@@ -1,6 +1,7 @@
 """Renders the page. Its menus and controls come from the catalog and the settings."""
 
 from dataclasses import replace
+from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +19,8 @@ from ..worlds.loading import SIMULATIONS
 from ..worlds.settings import Setting
 from ..worlds.terrain import MAX_SIDE
 
+STATIC, TEMPLATES = (Path(__file__).parents[1] / name for name in ("static", "templates"))
+PLOTLY = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
 GROUPS = {
     "First steps": ("cat", "two-by-two", "bandit", "mdp-game", "slippery"),
     "Planning with a model": ("russell-norvig", "teleport", "corners", "gambler", "frozen-lake"),
@@ -69,8 +72,7 @@ class Card(NamedTuple):
 
 
 def render_template(name: str, **values: object) -> str:
-    folder = Path(__file__).parent.parent / "templates"
-    templates = Environment(loader=FileSystemLoader(folder), autoescape=True, trim_blocks=True)
+    templates = Environment(loader=FileSystemLoader(TEMPLATES), autoescape=True, trim_blocks=True)
     return templates.get_template(name).render(values)
 
 

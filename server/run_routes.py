@@ -12,10 +12,9 @@ from ..runs.keeping.arriving import Arrival, Start, name_of, timeline_from
 from ..runs.keeping.reopening import reopen_run
 from ..runs.keeping.store import UNNAMED_BYTES_KEPT, UNNAMED_RUNS_KEPT, file_of
 from ..runs.lane import Lane
-from ..runs.saving.links import LinkTooLong, link_of, read_link
+from ..runs.saving.links import Link, LinkTooLong, link_of, read_link
 from ..runs.saving.run_file import Saved, read_run, saved_of, write_run
 from ..runs.scheduler import Scheduler
-from ..worlds.errors import InputError
 from .files import attachment, upload
 from .sessions import Sessions
 from .viewer import Viewer
@@ -30,14 +29,20 @@ def run_routes(sessions: Sessions, scheduler: Scheduler) -> APIRouter:
     async def ask[T](key: str, question: Callable[[Viewer], T]) -> T:
         return await wrap_future(scheduler.call(lambda: question(sessions.viewer(key))))
 
-    async def in_store[T](key: str, work: Callable[[], T]) -> T:
+    async def in_store[T](key: str, work: Callable[[], T], reveals: bool = True) -> T:
         """After every open tab's latest steps have reached it."""
-        await ask(key, lambda viewer: (_check_in_sight(viewer), sessions.flush()))
+
+        def flush(viewer: Viewer) -> None:
+            if reveals:
+                viewer.session.look.check_in_sight()
+            sessions.flush()
+
+        await ask(key, flush)
         return await wrap_future(keeper.later(work))
 
     async def on_screen(key: str) -> Saved:
         def take(viewer: Viewer) -> Saved:
-            _check_in_sight(viewer)
+            viewer.session.look.check_in_sight()
             lane = viewer.session.current
             return saved_of(lane.timeline, keeper.record(lane).name)
 
@@ -45,8 +50,13 @@ def run_routes(sessions: Sessions, scheduler: Scheduler) -> APIRouter:
 
     async def bring(key: str, start: Start) -> None:
         lane = Lane(await run_in_threadpool(timeline_from, start), scheduler.wake)
+        known = isinstance(start, Link) and await in_store(
+            key, lambda: store.lists(start), reveals=False
+        )
 
         def show(viewer: Viewer) -> None:
+            if known:
+                keeper.inherit(lane)
             keeper.record(lane).name = name_of(start)
             viewer.arrival = Arrival(lane, start)
             viewer.session.open([lane])
@@ -134,8 +144,3 @@ def run_routes(sessions: Sessions, scheduler: Scheduler) -> APIRouter:
         await bring(session, await run_in_threadpool(read_link, text))
 
     return router
-
-
-def _check_in_sight(viewer: Viewer) -> None:
-    if viewer.session.look.blind:
-        raise InputError("the model is hidden; reveal it first")

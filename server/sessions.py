@@ -66,9 +66,6 @@ class Sessions:
         for viewer in *self.open.values(), *self._unwatched.values():
             viewer.autosave.flush()
 
-    def find(self, key: str) -> Session:
-        return self.viewer(key).session
-
     def viewer(self, key: str) -> Viewer:
         if key not in self.open:
             raise InputError("this tab is not connected; try again in a moment")
@@ -76,7 +73,8 @@ class Sessions:
 
     async def ask[T](self, key: str, question: Callable[[Session], T]) -> T:
         """For the event loop: have the scheduler's thread put a question to a tab's session."""
-        return await asyncio.wrap_future(self._scheduler.call(lambda: question(self.find(key))))
+        answer = self._scheduler.call(lambda: question(self.viewer(key).session))
+        return await asyncio.wrap_future(answer)
 
     def close(self, key: str) -> None:
         viewer = self.open.pop(key, None)

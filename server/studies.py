@@ -126,8 +126,8 @@ def _count(name: str, typed: str) -> int:
 
 
 def _check_in_sight(session: Session, metric: Metric) -> None:
-    if metric.exact and session.look.blind:
-        raise InputError("the model is hidden; reveal it first")
+    if metric.exact:
+        session.look.check_in_sight()
 
 
 def _choices(session: Session) -> dict[str, Any]:

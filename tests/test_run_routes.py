@@ -112,3 +112,24 @@ def test_every_route_needs_the_key_and_nothing_leaves_while_the_model_is_hidden(
     assert tab.do("world", name="mdp-game")["look"]["blind"]
     for route in leaving:
         assert "model is hidden" in tab.request(*route).json()["message"]
+
+
+def test_a_link_is_listed_once_however_often_it_is_opened(open_tab):
+    def link_to_three_steps(seed):
+        sender = open_tab()
+        sender.do("set", name="seed", value=seed)
+        take_steps(sender, 3)
+        return sender.request("GET", "run/link").json()["link"]
+
+    link, another = link_to_three_steps(1), link_to_three_steps(2)
+    with running_server() as server:
+        for sent, rows in (link, [3]), (link, [3]), (another, [3, 3]), (link, [3, 3]):
+            with tab_on(server) as tab:
+                tab.request("POST", "run/link", sent)
+                tab.frame(lambda frame: frame.view["steps"] == 3)
+                assert listed(tab) == rows
+        with tab_on(server) as tab:
+            tab.request("POST", "run/link", link)
+            tab.frame(lambda frame: frame.view["steps"] == 3)
+            take_steps(tab, 1)
+            assert listed(tab) == [3, 3, 4]

@@ -5,6 +5,7 @@ old one's lane still be alive, in another tab or server, and go on, it is listed
 """
 
 import time
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count, takewhile
 from pathlib import Path
@@ -13,6 +14,8 @@ from typing import NamedTuple
 from ...worlds.errors import InputError
 from ..atari.atari_run import AtariRun
 from ..edits import Move
+from ..saving.links import Link
+from ..saving.recipe import edit_to_json, setup_to_json
 from ..saving.run_file import Saved, read_run, saved_of, timeline_of, write_run
 from ..timeline import Timeline
 from .database import Database
@@ -90,6 +93,15 @@ class Store:
         )
         return [Entry(*row) for at, *row in rows if at is None or journalled.get(row[0], 0) > at]
 
+    def lists(self, link: Link) -> bool:
+        """Whether the run that this link leads to is on the list already."""
+        alike = "SELECT content FROM runs WHERE unlisted_at IS NULL AND (steps, edits) = (?, ?)"
+        with suppress(InputError):
+            for [content] in self.database.ask(alike, link.length, len(link.edits)):
+                if _recipe_of(read_run(content, "the stored run")) == _recipe_of(link):
+                    return True
+        return False
+
     def recover(self, number: int) -> Recovered:
         # The journal first: a live lane moves edits from there to its row, never the other way.
         journalled = self.journal.edits(number)
@@ -100,9 +112,7 @@ class Store:
         timeline = timeline_of(read_run(content, "the stored run"))
         for position in takewhile(journalled.__contains__, count(len(timeline.edits))):
             made = journalled[position]
-            if isinstance(
-                timeline.run, AtariRun
-            ):  # the steps since its last save cannot be had again
+            if isinstance(timeline.run, AtariRun):  # its steps since the last save are lost
                 made = made._replace(step=timeline.length)
             timeline.edits.append(made)
             timeline.length = max(timeline.length, made.step + isinstance(made.edit, Move))
@@ -169,6 +179,10 @@ class Store:
 def file_of(recovered: Recovered) -> bytes:
     """A stored run's `.bellmap` file, with whatever the journal adds."""
     return write_run(saved_of(recovered.timeline, recovered.name))
+
+
+def _recipe_of(run: Saved | Link) -> object:
+    return setup_to_json(run.setup), list(map(edit_to_json, run.edits))
 
 
 def _agent_of(saved: Saved) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from fastapi import Request, Response
 from starlette.routing import Route
 
-from ..app import PLOTLY, STATIC
+from ..page import PLOTLY, STATIC
 
 
 def asset_routes() -> list[Route]:
