@@ -62,7 +62,7 @@ class Processes(ProcessPoolExecutor):
         return list((self._processes or {}).values())
 
 
-def run_module(name: str, *words: str, **options: Any) -> subprocess.Popen[bytes]:  # noqa: ANN401
+def run_module(name: str, *words: str, **options: Any) -> subprocess.Popen[Any]:  # noqa: ANN401
     """With this process's imports, and never those of the working folder, such as a `random.py`."""
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, sys.path))}
     command = [sys.executable, "-P", "-m", name, *words]
