@@ -17,7 +17,8 @@ from starlette.requests import ClientDisconnect
 
 from ..agents.registry import METHODS
 from ..runs.atari.show import opening_picture
-from ..runs.saving.pretrained import game_and_agent, is_pretrained
+from ..runs.saving.pretrained import game_and_agent
+from ..runs.saving.signs import is_pretrained
 from ..runs.session import Session
 from ..runs.setup import Setup, fitting
 from ..runs.views.drawing import picture_of
@@ -126,8 +127,7 @@ async def upload(request: Request, filename: str) -> bytes:
 
 
 def _world_in_sight(session: Session) -> World:
-    if session.look.blind:
-        raise InputError("the model is hidden; reveal it first")
+    session.look.check_in_sight()
     return session.run.next_setup().world
 
 

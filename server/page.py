@@ -1,6 +1,7 @@
 """Renders the page. Its menus and controls come from the catalog and the settings."""
 
 from dataclasses import replace
+from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,7 +9,8 @@ from jinja2 import Environment, FileSystemLoader
 
 from ..agents.registry import METHODS, OTHER_FORMS
 from ..runs.playback import SPEEDS
-from ..runs.saving.pretrained import PREFIX, game_and_agent, shipped
+from ..runs.saving.pretrained import game_and_agent, shipped
+from ..runs.saving.signs import PREFIX
 from ..runs.setup import all_settings
 from ..worlds.catalog import CATALOG, catalog_world
 from ..worlds.formats.gym_simulated import KNOWN
@@ -17,6 +19,8 @@ from ..worlds.loading import SIMULATIONS
 from ..worlds.settings import Setting
 from ..worlds.terrain import MAX_SIDE
 
+STATIC, TEMPLATES = (Path(__file__).parents[1] / name for name in ("static", "templates"))
+PLOTLY = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
 GROUPS = {
     "First steps": ("cat", "two-by-two", "bandit", "mdp-game", "slippery"),
     "Planning with a model": ("russell-norvig", "teleport", "corners", "gambler", "frozen-lake"),
@@ -68,8 +72,7 @@ class Card(NamedTuple):
 
 
 def render_template(name: str, **values: object) -> str:
-    folder = Path(__file__).parent.parent / "templates"
-    templates = Environment(loader=FileSystemLoader(folder), autoescape=True, trim_blocks=True)
+    templates = Environment(loader=FileSystemLoader(TEMPLATES), autoescape=True, trim_blocks=True)
     return templates.get_template(name).render(values)
 
 

@@ -8,7 +8,9 @@ import pytest
 from builders import AGENTS, CONTROLLERS, NETWORKS, PARALLEL, PLANNERS, RACERS, entry, new_run
 from pytest import approx
 
+from bellmap.runs.deep.processes import run_module
 from bellmap.runs.edits import SetValue
+from bellmap.runs.starting import full_cache_mark
 from bellmap.server import serving
 
 TRAIN_KEYS = {"steps", "episodes", "seconds", "returns", "v", "policy", "greedy_value"}
@@ -112,6 +114,13 @@ def test_without_json_it_prints_tables(command, line, words):
     assert words in out
 
 
+@pytest.mark.parametrize("verb", ["solve", "train"])
+def test_a_long_table_is_cut_to_its_first_states(command, verb, tmp_path):
+    (path := tmp_path / "row.toml").write_text(f'map = "S {". " * 248}G"')
+    out = command(verb, path)[1]
+    assert "0,199 " in out and "0,200 " not in out and "200 of 250 states" in out
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
@@ -165,9 +174,31 @@ def test_a_busy_port_that_was_asked_for_is_refused(refusal, busy_port):
     assert f"{busy_port}: it is already in use" in refusal("serve --no-browser --port", busy_port)
 
 
+def test_small_messages_are_sent_at_once():
+    with (
+        serving.listen(serving.LOOPBACK, 0) as listener,
+        socket.create_connection(listener.getsockname()),
+        listener.accept()[0] as accepted,
+    ):
+        assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
+
+
 def test_a_busy_default_port_moves_on_and_stays_on_loopback(monkeypatch, busy_port):
     monkeypatch.setattr(serving, "DEFAULT_PORTS", [busy_port, 0])
     with serving.listen(serving.LOOPBACK, None) as listener:
         host, port = listener.getsockname()
     assert host == "127.0.0.1"
     assert port != busy_port
+
+
+def test_a_module_that_is_started_imports_nothing_from_the_working_folder(tmp_path, monkeypatch):
+    (tmp_path / "random.py").write_text("raise SystemExit(1)")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(filter(None, sys.path)))
+    assert run_module("uuid", stdout=subprocess.DEVNULL).wait() == 0
+
+
+def test_a_new_numba_has_its_cache_filled_again(monkeypatch):
+    assert full_cache_mark().exists()
+    monkeypatch.setattr("numba.__version__", "99.0")
+    assert not full_cache_mark().exists()

@@ -43,8 +43,6 @@ def server():
         "slippery", "--agent", "dqn", *options(takes("dqn", **SMALL_NETWORK))
     ) as it:
         yield it
-        it.process.terminate()  # a killed one leaves semaphores, of which Python warns
-        it.process.wait(PATIENCE)
 
 
 @pytest.fixture
@@ -177,7 +175,18 @@ def test_a_long_update_stalls_nobody_and_does_not_outlive_the_server(button, end
         if not (children := [each for each in children if not is_over(each)]):
             break
     assert children == []
-    assert ending == signal.SIGKILL or capfd.readouterr().err == ""
+    assert capfd.readouterr().err == ""
+
+
+def test_a_move_by_hand_that_sets_off_a_long_update_stalls_no_other_tab():
+    arguments = "cliff", "--agent", "fitted-q", *options(ENDLESS_REGRESSION)
+    with running_server(*arguments) as server, tabs_of(server) as new_tab:
+        tab, other = new_tab(), new_tab()
+        do(other, "agent", name="q-learning")
+        assert [do(tab, "move", action="N")["steps"] for _ in range(2)] == [1, 2]
+        tab.send("move", action="N")
+        assert [other.do("step")["steps"] for _ in range(10)] == list(range(1, 11))
+        assert (download(tab).length, tab.errors) == (2, [])
 
 
 def is_over(process):
