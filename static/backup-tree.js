@@ -1,7 +1,7 @@
 /** A planner's latest backup as a tree: each action, and each of its outcomes with its numbers. */
 
 import { element, setShown } from "./dom.js";
-import { count, number } from "./format.js";
+import { count, inOrder, number } from "./format.js";
 import { onFrame } from "./link.js";
 import { isRacing } from "./protocol.js";
 
@@ -36,7 +36,7 @@ export class BackupTree extends HTMLElement {
 /** @param {Backup} backup */
 function treeOf({ title, gamma, branches, more }) {
   const rows = branches.reduce((sum, { outcomes }) => sum + Math.max(outcomes.length, 1), 0);
-  const heading = element("h2", "", element("i", "state-node"), title);
+  const heading = element("h2", "", element("i", "state-node"), inOrder(title));
   if (branches.some(({ outcomes }) => outcomes.length))
     heading.append(
       element(

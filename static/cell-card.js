@@ -2,7 +2,7 @@
 
 import { element, find, findButton, setPressed, setShown, setText } from "./dom.js";
 import { Field } from "./field.js";
-import { count, number } from "./format.js";
+import { count, inOrder, number } from "./format.js";
 import { send } from "./link.js";
 import { Kind, stateName } from "./protocol.js";
 
@@ -91,7 +91,7 @@ export class CellCard extends HTMLElement {
     const visits =
       cell.visits === null ? "" : `${count(cell.visits)} ${cell.visits === 1 ? "visit" : "visits"}`;
     find(this, "h2", HTMLElement).replaceChildren(
-      `${isGrid ? "Cell" : "State"} ${cell.name} `,
+      `${isGrid ? "Cell" : "State"} ${inOrder(cell.name)} `,
       element("small", "", [cell.label, ABOUT[kind] ?? visits].filter(Boolean).join(", ")),
     );
 
@@ -161,7 +161,7 @@ function addRow(body, cell, { title, action }) {
   taken.title = taken.ariaLabel = `The policy takes ${action}`;
   const [learned, exact] = [element("td", ""), element("td", "")];
   const paid = element("td", "paid", ...(action === null ? [] : [input]));
-  body.append(element("tr", "", element("th", "", taken, title), learned, exact, paid));
+  body.append(element("tr", "", element("th", "", taken, inOrder(title)), learned, exact, paid));
 
   /** @param {Frame} frame @param {Inspection} cell @param {Reading} reading */
   return (frame, { name, policy }, reading) => {

@@ -1,4 +1,4 @@
-/** Numbers as people read them. */
+/** Numbers and names as people read them. */
 
 const GROUPED = new Intl.NumberFormat("en-US");
 const COMPACT = new Intl.NumberFormat("en-US", {
@@ -61,6 +61,13 @@ export function editable(value) {
 /** @param {number} size @param {number} digits */
 function exponential(size, digits) {
   return Number(size.toPrecision(digits)).toExponential().replace("+", "").replace("-", "−");
+}
+
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+(?: [\u0590-\u08ff]+)*/gu;
+
+/** Keeps a name that runs right to left from moving what stands beside it. @param {string} text */
+export function inOrder(text) {
+  return text.replace(/\p{Bidi_Control}/gu, "").replace(RIGHT_TO_LEFT, "\u2067$&\u2069");
 }
 
 export const NOT_A_NUMBER = "Give a number, as a decimal or a fraction.";

@@ -1,6 +1,6 @@
 /** A method's formula in MathML, with each update's numbers lined up under its symbols. */
 
-import { number } from "./format.js";
+import { inOrder, number } from "./format.js";
 
 /** @import {Frame, Update} from "./protocol.js" */
 
@@ -30,7 +30,7 @@ export function formulaOf(frame) {
 
 /** @param {Update} update */
 function entryOf({ symbol, argument }) {
-  return math("mrow", math("mi", symbol), math("mtext", `(${argument})`));
+  return math("mrow", math("mi", symbol), math("mtext", `(${inOrder(argument)})`));
 }
 
 /** Single letters are variables; the rest is upright. @param {string} symbol */

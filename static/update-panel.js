@@ -2,6 +2,7 @@
 
 import { sketchOf } from "./backup-sketch.js";
 import { element, find, findButton, setShown, setText } from "./dom.js";
+import { inOrder } from "./format.js";
 import { formulaOf } from "./formula.js";
 import { onFrame, send } from "./link.js";
 import { isRacing } from "./protocol.js";
@@ -32,8 +33,8 @@ export class UpdatePanel extends HTMLElement {
       const pills = tags.map(([word, marked]) =>
         element("span", marked ? "tag chance" : "tag", word),
       );
-      find(this, ".story p", HTMLElement).replaceChildren(...pills, story);
-      const lines = aside ? [element("p", frame.agent.plans ? "worked" : "aside", aside)] : [];
+      find(this, ".story p", HTMLElement).replaceChildren(...pills, inOrder(story));
+      const lines = aside ? [element("p", frame.agent.plans ? "worked" : "aside", inOrder(aside))] : [];
       this.#formula.replaceChildren(element("div", "", formulaOf(frame), ...lines));
       this.#fit();
     });
