@@ -9,6 +9,7 @@ from bellmap.runs.starting import compile_method, compile_solver
 from . import (
     atari,
     classroom,
+    clicking,
     comparing,
     defaults,
     delay,
@@ -36,6 +37,7 @@ TOPICS = {
     "delay": delay.measure,
     "rewinding": rewinding.measure,
     "editing": editing.measure,
+    "clicking": clicking.measure,
     "comparing": comparing.measure,
     "networks": networks.measure,
     "defaults": defaults.measure,

@@ -8,7 +8,7 @@ import { onThemeChange } from "./palette.js";
 
 /** @typedef {{react: (plot: HTMLElement, data: object[], layout: object, config: object) => unknown}} Plotly */
 
-/** A redraw takes longer than a frame, so it gives way to a hand on a slider. */
+/** A redraw takes longer than a frame, so it gives way to a hand on a control. */
 const HAND_REST_MS = 200;
 const LONGEST_GAP_MS = 4000;
 const PLAYING_GAP_MS = 280;
@@ -61,9 +61,10 @@ export class CurvePanel extends HTMLElement {
       if (content !== this.#content) this.#outdate();
       this.#content = content;
     });
-    document.addEventListener("input", () => {
-      this.#touchedAt = performance.now();
-    });
+    for (const type of ["input", "pointerdown"])
+      document.addEventListener(type, () => {
+        this.#touchedAt = performance.now();
+      });
     const axes = [...this.querySelectorAll("button")];
     for (const button of axes)
       button.onclick = () => {

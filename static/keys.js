@@ -43,7 +43,7 @@ export function followKeys(view, brushes) {
     if (frame.lesson && key === "PageUp") return () => send({ type: "lesson-previous" });
     if (key === "PageDown") return () => press(frame.withheld ? "reveal" : "step");
     if (key === "PageUp") return () => press("back");
-    if (key === "Escape" && !document.querySelector(":popover-open")) {
+    if (key === "Escape" && !document.querySelector(":popover-open:not(#waiting)")) {
       return () => {
         if (isPresenting()) present(false);
         brushes.choose(null);

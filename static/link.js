@@ -3,6 +3,7 @@
 import { Parcels } from "./class/parcels.js";
 import { announce, complain } from "./notices.js";
 import { decodeFrame, MAX_COMMAND_BYTES } from "./protocol.js";
+import { waitFor } from "./waiting.js";
 
 /**
  * @import {ClassCommand, Register, Seat} from "./class/protocol.js"
@@ -41,6 +42,8 @@ const messageListeners = [];
 const early = [];
 /** Commands whose sender waits to hear, by id. @type {Map<number, (refusal?: string) => void>} */
 const attempts = new Map();
+/** Commands for which the waiting bar stands, by id. @type {Map<number, (done?: unknown) => void>} */
+const awaited = new Map();
 let drawnAt = 0;
 let lastCommand = 0;
 let firstCommandOfThisSocket = 1;
@@ -74,7 +77,20 @@ export function send(command) {
   if (socket?.readyState === WebSocket.OPEN) socket.send(text);
   else early.push(text);
   // No frame answers a vote or an offer.
-  return command.type === "vote" || command.type === "offer" ? 0 : ++lastCommand;
+  if (command.type === "vote" || command.type === "offer") return 0;
+  const id = ++lastCommand;
+  if (!followsTheHand(command)) waitFor(new Promise((resolve) => awaited.set(id, resolve)));
+  return id;
+}
+
+/** Whether it is one of a stream, from pointing, panning or steering. @param {Command | ClassCommand} command */
+function followsTheHand(command) {
+  return ["inspected", "cell", "table_row", "held"].some((field) => field in command);
+}
+
+/** @param {number} last the id up to which commands are done with */
+function stopWaiting(last) {
+  for (const [id, resolve] of awaited) if (id <= last && awaited.delete(id)) resolve();
 }
 
 /**
@@ -116,6 +132,7 @@ export function connect() {
   socket.onclose = ({ code, reason }) => {
     [waiting, receipts] = [undefined, []];
     for (const settle of attempts.values()) settle("The bellmap server is not answering.");
+    stopWaiting(lastCommand);
     document.body.classList.add("offline");
     const full = code === TRY_AGAIN_LATER;
     if (full) announce(`Sorry, ${reason}. This page will join when there is room.`);
@@ -137,6 +154,7 @@ async function explainSilence() {
 
 /** @param {Message | Seat | Register} message */
 function hear(message) {
+  if (message.type === "error") stopWaiting(message.id);
   if (message.type === "error") return (attempts.get(message.id) ?? complain)(message.message);
   if (message.type === "seat") following = message.following;
   if (message.type === "hello") {
@@ -185,4 +203,5 @@ function deliver(frame) {
   [delivered, deliveredAt] = [frame, performance.now()];
   for (const listener of listeners) listener(frame);
   for (const [id, settle] of attempts) if (frame.command >= id) settle();
+  if (!frame.compiling) stopWaiting(frame.command);
 }

@@ -3,7 +3,7 @@
 import { captionOf } from "./captions.js";
 import { find, findButton, setPressed, setShown, setText } from "./dom.js";
 import { compact, number } from "./format.js";
-import { onFrame, send } from "./link.js";
+import { onFrame, reflects, send } from "./link.js";
 
 /** @import {Frame, Layer, Panel} from "./protocol.js" */
 
@@ -46,10 +46,17 @@ export class LayerBar extends HTMLElement {
     );
     const layers = find(this, ".segments", HTMLElement);
     onFrame((frame) => setShown(layers, hasPlaces(frame)));
-    for (const button of layers.querySelectorAll("button")) {
+    const buttons = layers.querySelectorAll("button");
+    let sent = 0;
+    for (const button of buttons) {
       const layer = /** @type {Layer} */ (button.value);
-      button.onclick = () => send({ type: "look", layer });
-      onFrame(({ look, agent, world }) => {
+      button.onclick = () => {
+        sent = send({ type: "look", layer });
+        if (sent) for (const each of buttons) setPressed(each, each === button);
+      };
+      onFrame((frame) => {
+        if (!reflects(frame, sent)) return;
+        const { look, agent, world } = frame;
         // Only a grid has to choose between showing states and showing actions.
         const offered = {
           values: true,

@@ -3,6 +3,7 @@
 import { element, find, findButton, setShown, setText } from "../dom.js";
 import { count } from "../format.js";
 import { attempt } from "../link.js";
+import { waitFor } from "../waiting.js";
 import { makeDismissible } from "./dialogs.js";
 import { messageOf, offer, requestFrame } from "./requests.js";
 import { Still } from "./still.js";
@@ -106,7 +107,7 @@ export class ImportPreview extends HTMLElement {
       return this.#refuse(`${this.#filename} is larger than the limit of 50 MB`);
     try {
       const { notes } = await offer(body, this.#filename, signal);
-      const frame = await requestFrame("offer", signal);
+      const frame = await waitFor(requestFrame("offer", signal));
       if (signal.aborted) return;
       setText(find(this, "h3 span", HTMLElement), frame.world.name);
       setText(find(this, "h3 small", HTMLElement), sizeOf(frame.world));

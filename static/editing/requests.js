@@ -1,13 +1,24 @@
 /** The page's side of `server/files.py`. A refusal becomes an error with the server's words. */
 
 import { decodeFrame } from "../protocol.js";
+import { waitFor } from "../waiting.js";
 
 /**
  * @param {string} path
  * @param {Record<string, string>} [query]
  * @param {RequestInit} [options]
  */
-export async function request(path, query = {}, options = {}) {
+export function request(path, query, options) {
+  return waitFor(requestQuietly(path, query, options));
+}
+
+/**
+ * Without the waiting bar, for a caller that shows its own progress.
+ * @param {string} path
+ * @param {Record<string, string>} [query]
+ * @param {RequestInit} [options]
+ */
+export async function requestQuietly(path, query = {}, options = {}) {
   const search = new URLSearchParams({
     session: sessionStorage.getItem("session") ?? "",
     ...query,
@@ -21,7 +32,7 @@ export async function request(path, query = {}, options = {}) {
 
 /** @param {string} path @param {AbortSignal} [signal] */
 export async function requestFrame(path, signal) {
-  return decodeFrame(await (await request(path, {}, { signal })).arrayBuffer());
+  return decodeFrame(await (await requestQuietly(path, {}, { signal })).arrayBuffer());
 }
 
 /**

@@ -85,6 +85,11 @@ export class WorldPicker extends HTMLElement {
       card.ariaCurrent = String(card.dataset.title === this.#current);
       if (card.ariaCurrent === "true") card.focus();
     }
+    // The dialog is painted first.
+    requestAnimationFrame(() => setTimeout(() => this.#fill()));
+  }
+
+  #fill() {
     for (const [name, still] of [...this.#blank]) {
       this.#blank.delete(name);
       requestFrame(`thumbnail/${name}`).then(

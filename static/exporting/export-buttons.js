@@ -4,6 +4,7 @@ import { find, setShown, setText } from "../dom.js";
 import { messageOf, request, save } from "../editing/requests.js";
 import { onFrame } from "../link.js";
 import { Pen } from "../pen.js";
+import { behindTheBar } from "../waiting.js";
 import { WorldView } from "../world-view.js";
 import { Figure } from "./figure.js";
 import { SvgPen } from "./svg-pen.js";
@@ -21,7 +22,7 @@ export class ExportButtons extends HTMLElement {
       button.onclick = async () => {
         if (button.ariaBusy === "true") return;
         button.ariaBusy = "true";
-        const problem = await exportFile(button.value).then(() => "", messageOf);
+        const problem = await behindTheBar(() => exportFile(button.value)).then(() => "", messageOf);
         setText(this.#problem, problem);
         setShown(this.#problem, problem !== "");
         button.ariaBusy = null;

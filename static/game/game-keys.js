@@ -29,7 +29,7 @@ export function followGameKeys(hand) {
     if (action && hand.steering) return () => hand.hold(code, action);
     if (action && !within("[type=range], [role=slider]"))
       return () => send({ type: "move", action });
-    if (key === "Escape" && hand.taken && !document.querySelector(":popover-open"))
+    if (key === "Escape" && hand.taken && !document.querySelector(":popover-open:not(#waiting)"))
       return () => hand.take(false);
     const name = { j: "take", s: "saliency" }[key.toLowerCase()];
     if (name) return () => repeat || findButton(document, name).click();

@@ -2,7 +2,7 @@
 
 import { find, findButton, setShown, setText } from "../dom.js";
 import { makeDismissible } from "../editing/dialogs.js";
-import { messageOf, request, save } from "../editing/requests.js";
+import { messageOf, request, requestQuietly, save } from "../editing/requests.js";
 import { count } from "../format.js";
 import { onThemeChange } from "../palette.js";
 import { drawStudy } from "./figures.js";
@@ -120,7 +120,7 @@ export class StudyDialog extends HTMLElement {
       this.#key = key;
       this.#show(undefined);
       while (this.#running === study) {
-        const { done, share, report } = await (await request("study", { key })).json();
+        const { done, share, report } = await (await requestQuietly("study", { key })).json();
         if (this.#running !== study) return;
         this.#progress.value = share;
         this.#say(`${done ? "" : `${count(seedsDone(report))} of `}${seedsText(report.seeds)}`);
