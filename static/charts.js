@@ -231,8 +231,9 @@ function rangeOf(values, others = []) {
   if (needed.length === 0) return [-1, 1];
   const high = Math.max(...needed);
   const usual = sorted[Math.floor(sorted.length / 8)] ?? high;
-  // Beside the best possible value, one that is many times worse says nothing more.
-  const floor = high - 3 * Math.max(others.length && high ? 0 : high - usual, Math.abs(high));
+  // Beside the best possible value, one that is many times worse than the latest says nothing more.
+  const telling = others.length && high ? Math.min(...needed) : usual;
+  const floor = high - 3 * Math.max(high - telling, Math.abs(high));
   const low = Math.min(...needed, Math.max(sorted[0] ?? high, floor));
   const pad = 0.12 * (high - low > 1e-9 * Math.abs(high) ? high - low : Math.abs(high) || 1);
   return [low - pad, high + pad];

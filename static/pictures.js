@@ -28,6 +28,9 @@ import { Screen } from "./screen/screen.js";
  * @property {(pen: Pen, scene: Scene) => void} draw
  */
 
+/** Nothing is pointed at, and nothing moves. @type {Scene} */
+export const STILL = { cursor: null, carried: null, progress: null };
+
 /** @param {Frame} frame @param {number} width @param {number} height @param {Camera} [camera] @returns {Picture} */
 export function pictureOf(frame, width, height, camera) {
   const { picture } = frame.world;

@@ -35,6 +35,8 @@ export class UpdatePanel extends HTMLElement {
       );
       find(this, ".story p", HTMLElement).replaceChildren(...pills, inOrder(story));
       const lines = aside ? [element("p", frame.agent.plans ? "worked" : "aside", inOrder(aside))] : [];
+      // Once given, the room is kept for the run, so that the settings below hold still.
+      if (aside) this.classList.add("wordy");
       this.#formula.replaceChildren(element("div", "", formulaOf(frame), ...lines));
       this.#fit();
     });
@@ -45,6 +47,7 @@ export class UpdatePanel extends HTMLElement {
     const { figure, words } = sketchOf(agent);
     find(this, ".sketch svg", SVGElement).replaceWith(figure);
     setText(find(this, ".sketch figcaption", HTMLElement), words.join("\n"));
+    this.classList.remove("wordy");
     this.#run = run;
   }
 

@@ -2,7 +2,7 @@
 
 import { onThemeChange } from "../palette.js";
 import { Pen } from "../pen.js";
-import { pictureOf } from "../pictures.js";
+import { pictureOf, STILL } from "../pictures.js";
 import { onPhoto } from "../screen/photos.js";
 
 /** @import {Frame} from "../protocol.js" */
@@ -37,9 +37,8 @@ export class Still {
     if (!frame || clientWidth === 0 || clientHeight === 0) return;
     const scale = Math.max(1, LEAST_WIDTH[frame.world.picture] / clientWidth);
     const [width, height] = [scale * clientWidth, scale * clientHeight];
-    const scene = { cursor: null, carried: null, progress: null };
     const large = document.createElement("canvas");
-    pictureOf(frame, width, height).draw(new Pen(large, width, height), scene);
+    pictureOf(frame, width, height).draw(new Pen(large, width, height), STILL);
     // Left to CSS, the shrinking would skip pixels, and thin lines with them.
     [this.#canvas.width, this.#canvas.height] = [large.width / scale, large.height / scale];
     const context = /** @type {CanvasRenderingContext2D} */ (this.#canvas.getContext("2d"));

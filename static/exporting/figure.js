@@ -1,7 +1,7 @@
 /** The pictures on screen as one figure: cropped, side by side under their labels, over a key. */
 
 import { colours, shade } from "../palette.js";
-import { pictureOf } from "../pictures.js";
+import { pictureOf, STILL } from "../pictures.js";
 import { hasPlaces, keyEnds } from "../toolbar.js";
 import { Ruler } from "./ruler.js";
 
@@ -15,7 +15,6 @@ const MARGIN = 10;
 const GAP = 20;
 const LABEL_HEIGHT = 28;
 const KEY = { width: 380, height: 30, bar: 128, steps: 64 };
-const STILL = { cursor: null, carried: null, progress: null };
 
 export class Figure {
   #frame;

@@ -11,10 +11,12 @@ import { Kind } from "../protocol.js";
  */
 
 const SMALLEST_TYPE = 8;
+/** Twelve of these fit across a small phone. */
+const SMALLEST_CELL_WITH_A_NUMBER = 26;
 
 /** Whether each cell shows one number, above its arrows. @param {Board} board @param {Frame} frame */
 export function hasCellNumbers(board, frame) {
-  return frame.field !== undefined && 0.27 * board.size >= SMALLEST_TYPE;
+  return frame.field !== undefined && board.size >= SMALLEST_CELL_WITH_A_NUMBER;
 }
 
 /** @param {Board} board @param {Frame} frame */
@@ -48,7 +50,7 @@ export function drawNumbers(pen, board, frame) {
     if (board.kind(state) >= Kind.WALL) continue;
     if (field || !board.hasMoves(state)) {
       const value = field?.[n] ?? entries?.[n * board.moves] ?? 0;
-      const text = look.layer === "visits" ? compact(value) : brief(value, cell > 55 ? 6 : 5);
+      const text = look.layer === "visits" ? compact(value) : brief(value, cell > 55 ? 6 : cell > 32 ? 5 : 4);
       pen.text(
         text,
         board.at(state, 0, hasCornerWords(board, frame) && world.names.length ? -0.19 : -0.25),

@@ -26,6 +26,7 @@ export class CompareMenu extends HTMLElement {
     onFrame(({ world, agent, lanes, past, earlier: name }) => {
       const full = lanes.length >= MOST_LANES;
       if (menu.disabled !== full) menu.disabled = earlier.disabled = full;
+      setText(menu.options[0], full ? "Four at most: close one first" : "Add an agent…");
       setShown(earlier, past.can_compare_earlier);
       setText(earlier, past.branched_at === null ? "Add the earlier run" : "Add the old future");
       earlier.title = name ?? "";

@@ -3,12 +3,13 @@
 import { element, find, setPressed, setShown, setText } from "../dom.js";
 import { send } from "../link.js";
 import { Pen } from "../pen.js";
-import { pictureOf } from "../pictures.js";
+import { pictureOf, STILL } from "../pictures.js";
 import { WorldView } from "../world-view.js";
 
 const MOST_LANES = 4;
 const CAPTION_PIXELS = 30;
-const STILL = { cursor: null, carried: null, progress: null };
+/** In a narrower pane, these pictures lose their words. @type {Record<string, number>} */
+const LEAST_WIDTH = { graph: 340, arms: 250, chart: 250 };
 
 export class SideBySide extends HTMLElement {
   #view = find(this, "world-view", WorldView);
@@ -46,7 +47,8 @@ export class SideBySide extends HTMLElement {
     const { frame, picture, camera, cursor, size } = this.#view;
     if (!frame || !picture) return;
     const { lanes } = frame;
-    this.#lay(lanes.length, lanes.indexOf(frame), picture.shape);
+    const least = LEAST_WIDTH[frame.world.picture] ?? 0;
+    this.#lay(lanes.length, lanes.indexOf(frame), picture.shape, least);
     for (const [n, lane] of lanes.length > 1 ? lanes.entries() : []) {
       const { title, close, canvas } = this.#panes[n];
       setText(title, lane.label);
@@ -59,16 +61,21 @@ export class SideBySide extends HTMLElement {
     }
   }
 
-  /** @param {number} count @param {number} chosen @param {number} shape */
-  #lay(count, chosen, shape) {
+  /** @param {number} count @param {number} chosen @param {number} shape @param {number} least width */
+  #lay(count, chosen, shape, least) {
     const { width, height } = this.#size;
     /** @type {(columns: number) => number} */
     const scale = (columns) =>
       Math.min(width / columns / shape, height / Math.ceil(count / columns) - CAPTION_PIXELS);
     const stacked = matchMedia("(max-width: 820px)").matches;
+    const roomy = [1, 2, 3, 4].slice(0, count).filter((n) => n === 1 || width / n >= least);
+    // A phone can scroll, but on a projector more than two rows would be too low.
     const columns = stacked
-      ? 1 + Number(count > 1 && shape < 1.3)
-      : [1, 2, 3, 4].slice(0, count).reduce((a, b) => (scale(b) > scale(a) ? b : a));
+      ? Math.min(roomy.length, shape < 1.3 ? 2 : 1)
+      : Math.max(
+          roomy.reduce((a, b) => (scale(b) > scale(a) ? b : a)),
+          least && Math.ceil(count / 2),
+        );
     const layout = String([count, chosen, columns, shape]);
     if (layout === this.#layout) return;
     this.#layout = layout;
