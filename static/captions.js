@@ -1,5 +1,6 @@
 /** The line under the picture, which says what its colours and marks are. */
 
+import { hint } from "./link.js";
 import { HEADINGS } from "./protocol.js";
 
 /** @import {Frame} from "./protocol.js" */
@@ -12,7 +13,7 @@ export function captionOf(frame) {
   if (world.picture === "arms") return armsCaption(frame);
   const place = world.picture === "grid" || frame.screen ? "cell" : "state";
   if (frame.screen && !frame.screen.map)
-    return frame.wall ? followed(frame) : "Click an action to take it.";
+    return frame.wall ? followed(frame) : hint("Click an action to take it.");
   if (look.layer === "visits")
     return `How often the agent has acted in each ${place}; colours are on a log scale.`;
   if (look.layer === "error") {
@@ -35,10 +36,10 @@ export function captionOf(frame) {
   if ("replays" in settings) return `${shown}. Violet marks the latest replays.`;
   if (("n" in settings && !agent.neural) || "visits" in settings)
     return `${shown}. Violet marks the steps being summed.`;
-  if (world.picture === "chart") return `${shown}. Point at one to read it.`;
+  if (world.picture === "chart") return `${shown}.${hint(" Point at one to read it.")}`;
   if (world.picture === "graph")
     return look.blind
-      ? `Click an action to take it.${frame.lesson ? "" : " Untick Hide model to see how the world works."}`
+      ? hint(`Click an action to take it.${frame.lesson ? "" : " Untick Hide model to see how the world works."}`)
       : `${shown}. Edges show probability, and any reward in green.`;
   if (!agent.learns_q && !look.arrows) return `${shown}.`;
   if (agent.has_policy && !look.lookahead) return `${shown}. Arrows show the policy.`;
@@ -54,10 +55,10 @@ function followed({ agent, wall }) {
 /** @param {Frame} frame */
 function armsCaption({ look, agent }) {
   if (look.layer === "visits")
-    return `How often each arm has been pulled.${agent.parallel ? "" : " Click one to pull it."}`;
+    return `How often each arm has been pulled.${agent.parallel ? "" : hint(" Click one to pull it.")}`;
   if (look.layer === "error" && look.blind) return "The exact answer is hidden with the model.";
   const whose = agent.has_policy && !look.lookahead ? "The policy's" : "The best";
-  return `${whose} arms have filled labels.${agent.plans || agent.parallel ? "" : " Click an arm to pull it."}`;
+  return `${whose} arms have filled labels.${agent.plans || agent.parallel ? "" : hint(" Click an arm to pull it.")}`;
 }
 
 /** An approximator's, if the picture has any. @param {Frame} frame @param {string} place */
@@ -70,7 +71,7 @@ function marksCaption({ agent, world, look, kin, glow, pushes }, place) {
   if (agent.neural) return glow?.length ? `${marks} the batch drawn from the buffer.` : "";
   return glow?.length
     ? "Violet marks how far the last update reaches."
-    : `Point at a ${place} to see which others share its features.`;
+    : hint(`Point at a ${place} to see which others share its features.`);
 }
 
 /** @param {Frame} frame @param {string} worth */

@@ -48,6 +48,11 @@ let drawnAt = 0;
 let lastCommand = 0;
 let firstCommandOfThisSocket = 1;
 
+/** Words that invite a click, which someone who follows the teacher cannot give. @param {string} words */
+export function hint(words) {
+  return following ? "" : words;
+}
+
 /** One that comes late is given the frame on screen. @param {(frame: Frame) => void} listener */
 export function onFrame(listener) {
   listeners.push(listener);

@@ -1,6 +1,7 @@
 /** Says why the page is waiting, or why it has stopped. */
 
 import { count } from "./format.js";
+import { hint } from "./link.js";
 
 /** @type {Record<string, string>} */
 const HAPPENED = {
@@ -12,11 +13,12 @@ const HAPPENED = {
 
 /** @param {import("./protocol.js").Frame} frame @returns {string} empty if there is nothing to say */
 export function statusOf({ compiling, agent, past, steps, moving, game }) {
-  if (compiling && agent.neural)
-    return "Starting torch in a worker process. Your clicks will count in a moment.";
-  if (compiling) return `Compiling ${agent.title}. Your clicks will count in a moment.`;
+  if (compiling) {
+    const work = agent.neural ? "Starting torch in a worker process" : `Compiling ${agent.title}`;
+    return `${work}.${hint(" Your clicks will count in a moment.")}`;
+  }
   if (agent.asynchronous && moving && !steps && !game) return "Starting the workers' processes…";
   if (past.seeking !== null)
-    return `Replaying: step ${count(steps)} of ${count(past.seeking)}. Pause stops here.`;
+    return `Replaying: step ${count(steps)} of ${count(past.seeking)}.${hint(" Pause stops here.")}`;
   return past.event && past.paused_by_event ? `Paused: ${HAPPENED[past.event.kind]}.` : "";
 }

@@ -1,7 +1,7 @@
 /** Q or the policy's chance for each action, as bars. A button lies over each, for trying that action. */
 
 import { element, find, setText } from "../dom.js";
-import { onFrame, send } from "../link.js";
+import { hint, onFrame, send } from "../link.js";
 import { colours } from "../palette.js";
 import { Easel } from "./easel.js";
 import { bestOf, positionOf } from "./positions.js";
@@ -30,7 +30,7 @@ export class ActionValues extends HTMLElement {
       });
       const title = agent.samples ? "π, each action's chance" : "Q for each action";
       setText(find(this, "h2 span", HTMLElement), agent.parallel ? `On show: ${title}` : title);
-      setText(find(this, "small", HTMLElement), `Click to try one. ${game.wiring}`);
+      setText(find(this, "small", HTMLElement), hint("Click to try one. ") + game.wiring);
       if (String(world.actions) === shown) return;
       shown = String(world.actions);
       buttons.replaceChildren(...world.actions.map(buttonOf));

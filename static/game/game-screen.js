@@ -2,7 +2,7 @@
 
 import { find, findButton, setShown, setText } from "../dom.js";
 import { count, number } from "../format.js";
-import { onEveryFrame, onFrame, send } from "../link.js";
+import { hint, onEveryFrame, onFrame, send } from "../link.js";
 import { LATEST } from "../protocol.js";
 import { bindToggle } from "../toolbar.js";
 import { decoded, paintSaliency, sameBytes } from "./pixels.js";
@@ -97,7 +97,7 @@ export class GameScreen extends HTMLElement {
     setText(
       this.#caption,
       game.by_hand
-        ? "Arrow keys move and X fires, or hold the drawn joystick."
+        ? hint("Arrow keys move and X fires, or hold the drawn joystick.")
         : `It learns from ${game.games} other games. This one is only for show.`,
     );
   }
