@@ -39,7 +39,9 @@ export function captionOf(frame) {
   if (world.picture === "chart") return `${shown}.${hint(" Point at one to read it.")}`;
   if (world.picture === "graph")
     return look.blind
-      ? hint(`Click an action to take it.${frame.lesson ? "" : " Untick Hide model to see how the world works."}`)
+      ? hint(
+          `Click an action to take it.${frame.lesson ? "" : " Untick Hide model to see how the world works."}`,
+        )
       : `${shown}. Edges show probability, and any reward in green.`;
   if (!agent.learns_q && !look.arrows) return `${shown}.`;
   if (agent.has_policy && !look.lookahead) return `${shown}. Arrows show the policy.`;

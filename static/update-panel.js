@@ -34,7 +34,9 @@ export class UpdatePanel extends HTMLElement {
         element("span", marked ? "tag chance" : "tag", word),
       );
       find(this, ".story p", HTMLElement).replaceChildren(...pills, inOrder(story));
-      const lines = aside ? [element("p", frame.agent.plans ? "worked" : "aside", inOrder(aside))] : [];
+      const lines = aside
+        ? [element("p", frame.agent.plans ? "worked" : "aside", inOrder(aside))]
+        : [];
       // Once given, the room is kept for the run, so that the settings below hold still.
       if (aside) this.classList.add("wordy");
       this.#formula.replaceChildren(element("div", "", formulaOf(frame), ...lines));

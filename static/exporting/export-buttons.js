@@ -22,7 +22,10 @@ export class ExportButtons extends HTMLElement {
       button.onclick = async () => {
         if (button.ariaBusy === "true") return;
         button.ariaBusy = "true";
-        const problem = await behindTheBar(() => exportFile(button.value)).then(() => "", messageOf);
+        const problem = await behindTheBar(() => exportFile(button.value)).then(
+          () => "",
+          messageOf,
+        );
         setText(this.#problem, problem);
         setShown(this.#problem, problem !== "");
         button.ariaBusy = null;

@@ -50,7 +50,8 @@ export function drawNumbers(pen, board, frame) {
     if (board.kind(state) >= Kind.WALL) continue;
     if (field || !board.hasMoves(state)) {
       const value = field?.[n] ?? entries?.[n * board.moves] ?? 0;
-      const text = look.layer === "visits" ? compact(value) : brief(value, cell > 55 ? 6 : cell > 32 ? 5 : 4);
+      const text =
+        look.layer === "visits" ? compact(value) : brief(value, cell > 55 ? 6 : cell > 32 ? 5 : 4);
       pen.text(
         text,
         board.at(state, 0, hasCornerWords(board, frame) && world.names.length ? -0.19 : -0.25),

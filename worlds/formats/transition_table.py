@@ -3,11 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from functools import cache, partial
 from itertools import islice
+from operator import call
+from typing import Any
 
 from ..errors import InputError, counted, listed, shown
 from ..graph import END, Graph, TransitionError
-from ..graph_rows import Row, graph_of, read_row
+from ..graph_rows import Row, graph_of, read_name, read_number
 from .cells import PREAMBLE, Line, plain_number
 from .reading import Reading
 
@@ -114,7 +117,7 @@ def _rows(
     lines: Iterator[Line], header: Line, places: list[int], comma_locale: bool, skipped: list[Line]
 ) -> Iterator[tuple[int, Row]]:
     # A long table repeats few cells, so each is parsed once and its value shared.
-    seen: list[dict] = [{} for _ in places]
+    readers = [cache(partial(_read_cell, column, comma_locale)) for column in HEADERS]
     width, ending = len(header.cells), _ending(header)
     headed = max(n for n, cell in enumerate(header.cells) if cell) + 1
     for line in lines:
@@ -132,23 +135,19 @@ def _rows(
                 raise InputError(f"line {line.number}: {header.cells[ending]} {wrong}")
             chosen[2] = "END"
         try:
-            yield line.number, Row(*map(dict.__getitem__, seen, chosen, strict=False))
-        except KeyError:
+            yield line.number, Row(*map(call, readers, chosen, strict=False))
+        except InputError as error:
             if not any(cells) or cells == header.cells:
                 continue
-            if sum(map(bool, cells)) == 1 and not UNSPLIT.search("".join(cells)[:500]):
-                skipped.append(line)
-                continue
-            row = _parsed(line.number, chosen, comma_locale)
-            for known, cell, value in zip(seen, chosen, row, strict=False):
-                known[cell] = value
-            yield line.number, row
+            if sum(map(bool, cells)) > 1 or UNSPLIT.search("".join(cells)[:500]):
+                raise InputError(f"line {line.number}: {error}") from None
+            skipped.append(line)
 
 
-def _parsed(line: int, cells: list[str], comma_locale: bool) -> Row:
-    *names, probability, reward = (unicodedata.normalize("NFC", cell) for cell in cells)
-    try:
-        # A probability has no thousands, so its comma is never in doubt.
-        return read_row([*names, probability.replace(",", "."), plain_number(reward, comma_locale)])
-    except InputError as error:
-        raise InputError(f"line {line}: {error}") from None
+def _read_cell(column: str, comma_locale: bool, cell: str) -> Any:  # noqa: ANN401
+    cell = unicodedata.normalize("NFC", cell)
+    if column == "probability":  # it has no thousands, so its comma is never in doubt
+        return read_number(cell.replace(",", "."), column)
+    if column == "reward":
+        return read_number(plain_number(cell, comma_locale), column)
+    return read_name(cell, column)
