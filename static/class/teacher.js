@@ -1,11 +1,11 @@
 /** The teacher's bar: how to join, who is here, questions and their answers, and offered copies. */
 
+import { makeDismissible } from "../dialogs.js";
 import { element, find, findButton, setShown, setText } from "../dom.js";
-import { makeDismissible } from "../editing/dialogs.js";
-import { messageOf, request } from "../editing/requests.js";
 import { count } from "../format.js";
 import { onFrame, onMessage } from "../link.js";
 import { complain } from "../notices.js";
+import { messageOf, request } from "../requests.js";
 import { PollCard } from "./poll-card.js";
 
 /** @import {Offer, Register} from "./protocol.js" */

@@ -1,11 +1,11 @@
 /** Shows how a file or some text was read. Nothing is replaced until Open is pressed. */
 
+import { makeDismissible } from "../dialogs.js";
 import { element, find, findButton, setShown, setText } from "../dom.js";
 import { count } from "../format.js";
 import { attempt } from "../link.js";
+import { messageOf, offer, requestFrame } from "../requests.js";
 import { waitFor } from "../waiting.js";
-import { makeDismissible } from "./dialogs.js";
-import { messageOf, offer, requestFrame } from "./requests.js";
 import { Still } from "./still.js";
 
 /** @import {World} from "../protocol.js" */

@@ -2,8 +2,8 @@
 
 import { element, find, findButton, setPressed, setShown, setText } from "../dom.js";
 import { attempt } from "../link.js";
+import { messageOf, request } from "../requests.js";
 import { COLUMNS, Draft } from "./draft.js";
-import { messageOf, request } from "./requests.js";
 
 /** @import {Frame} from "../protocol.js" */
 

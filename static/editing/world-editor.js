@@ -4,7 +4,7 @@ import { BrushBar } from "../brushes.js";
 import { find, findButton, setShown } from "../dom.js";
 import { attempt, onFrame } from "../link.js";
 import { complain } from "../notices.js";
-import { download, messageOf } from "./requests.js";
+import { download, messageOf } from "../requests.js";
 import { TransitionTable } from "./transition-table.js";
 
 /** @import {Frame} from "../protocol.js" */

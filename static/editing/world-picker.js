@@ -1,11 +1,11 @@
 /** The dialog of worlds: the catalog's cards, and the ways to bring or begin one's own. */
 
+import { makeDismissible } from "../dialogs.js";
 import { find, findButton } from "../dom.js";
 import { attempt, onFrame, send } from "../link.js";
 import { complain } from "../notices.js";
-import { makeDismissible } from "./dialogs.js";
+import { messageOf, offer, request, requestFrame } from "../requests.js";
 import { ImportPreview } from "./import-preview.js";
-import { messageOf, offer, request, requestFrame } from "./requests.js";
 import { Still } from "./still.js";
 import { WorldEditor } from "./world-editor.js";
 

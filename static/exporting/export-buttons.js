@@ -1,9 +1,9 @@
 /** Saves the picture, which the page draws, and the table and curves, which the server writes. */
 
 import { find, setShown, setText } from "../dom.js";
-import { messageOf, request, save } from "../editing/requests.js";
 import { onFrame } from "../link.js";
 import { Pen } from "../pen.js";
+import { messageOf, request, save } from "../requests.js";
 import { behindTheBar } from "../waiting.js";
 import { WorldView } from "../world-view.js";
 import { Figure } from "./figure.js";

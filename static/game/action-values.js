@@ -1,15 +1,15 @@
 /** Q or the policy's chance for each action, as bars. A button lies over each, for trying that action. */
 
 import { element, find, setText } from "../dom.js";
+import { Easel } from "../easel.js";
 import { hint, onFrame, send } from "../link.js";
 import { colours } from "../palette.js";
-import { Easel } from "./easel.js";
 import { bestOf, positionOf } from "./positions.js";
 import { steady, valueRange } from "./scale.js";
 
 /**
  * @import {Pen, Point} from "../pen.js"
- * @import {Room} from "./easel.js"
+ * @import {Room} from "../easel.js"
  * @typedef {{actions: string[], q: number[], range: [number, number]}} Bars
  */
 

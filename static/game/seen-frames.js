@@ -14,7 +14,6 @@ export class SeenFrames extends HTMLElement {
     onFrame(({ game, seen, saliency }) => {
       if (!game) return;
       const { rows, columns } = game;
-      this.classList.toggle("memory", !columns);
       setText(note, `Four frames of ${columns ? `${rows}×${columns}` : "128 bytes"}, newest last`);
       // Memory has no place on the screen, so its saliency goes on the newest bytes.
       setShown(overlay, Boolean(saliency) && !columns);

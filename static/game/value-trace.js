@@ -1,15 +1,15 @@
 /** V over the last ten seconds of the game on show, with its rewards marked. */
 
 import { find, setText } from "../dom.js";
+import { Easel } from "../easel.js";
 import { number } from "../format.js";
 import { onFrame } from "../link.js";
 import { colours } from "../palette.js";
-import { Easel } from "./easel.js";
 import { steady, valueRange } from "./scale.js";
 
 /**
  * @import {Pen, Point} from "../pen.js"
- * @import {Room} from "./easel.js"
+ * @import {Room} from "../easel.js"
  * @typedef {{values: number[], rewards: number[], range: [number, number]}} Trace
  */
 

@@ -8,7 +8,7 @@ import { numbersOf, rangeOf } from "./series.js";
 /**
  * @import {Pen} from "../pen.js"
  * @import {Figure} from "../protocol.js"
- * @import {Room} from "./inside-panel.js"
+ * @import {Room} from "../easel.js"
  */
 
 /** @type {import("./inside-panel.js").Kind} */

@@ -8,7 +8,7 @@ import { numbersOf } from "./series.js";
 /**
  * @import {Pen, Point} from "../pen.js"
  * @import {Figure} from "../protocol.js"
- * @import {Room} from "./inside-panel.js"
+ * @import {Room} from "../easel.js"
  */
 
 const MOST_POWERS = 8;

@@ -10,7 +10,7 @@ import { numbersOf, reachOf } from "./series.js";
 /**
  * @import {Pen} from "../pen.js"
  * @import {Figure} from "../protocol.js"
- * @import {Room} from "./inside-panel.js"
+ * @import {Room} from "../easel.js"
  */
 
 // In rems.

@@ -1,8 +1,8 @@
 /** Runs that arrive as a file or in the address. The tab's own work becomes an earlier run. */
 
-import { messageOf, request } from "../editing/requests.js";
 import { onFrame } from "../link.js";
 import { complain } from "../notices.js";
+import { messageOf, request } from "../requests.js";
 
 export const LINK_MARK = "#run=";
 const MAX_FILE_BYTES = 50_000_000;

@@ -1,8 +1,8 @@
 /** The stored runs: name, reopen, download or delete one. */
 
 import { find, findButton, setShown, setText } from "../dom.js";
-import { download, request } from "../editing/requests.js";
 import { count } from "../format.js";
+import { download, request } from "../requests.js";
 import { openFile } from "./opening.js";
 import { Sheet } from "./sheet.js";
 

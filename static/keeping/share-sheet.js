@@ -1,9 +1,9 @@
 /** The run on screen as a link and as a file. */
 
 import { find, findButton, setShown, setText } from "../dom.js";
-import { download, request } from "../editing/requests.js";
 import { count } from "../format.js";
 import { onFrame } from "../link.js";
+import { download, request } from "../requests.js";
 import { LINK_MARK } from "./opening.js";
 import { Sheet } from "./sheet.js";
 

@@ -1,9 +1,9 @@
 /** What the Runs, Share and Lessons dialogs have in common. */
 
+import { makeDismissible } from "../dialogs.js";
 import { find, findButton, setShown, setText } from "../dom.js";
-import { makeDismissible } from "../editing/dialogs.js";
-import { messageOf } from "../editing/requests.js";
 import { onFrame } from "../link.js";
+import { messageOf } from "../requests.js";
 
 export class Sheet extends HTMLElement {
   dialog = find(this, "dialog", HTMLDialogElement);

@@ -1,9 +1,9 @@
 /** The list of lessons, and what a lecturer needs to write one. */
 
 import { element, find, findButton, setShown, setText } from "../dom.js";
-import { request } from "../editing/requests.js";
 import { Sheet } from "../keeping/sheet.js";
 import { onFrame } from "../link.js";
+import { request } from "../requests.js";
 
 const POST = { method: "POST" };
 

@@ -1,10 +1,10 @@
 /** The dialog that runs what is on screen over many seeds. Its other half is `server/studies.py`. */
 
+import { makeDismissible } from "../dialogs.js";
 import { find, findButton, setShown, setText } from "../dom.js";
-import { makeDismissible } from "../editing/dialogs.js";
-import { messageOf, request, requestQuietly, save } from "../editing/requests.js";
 import { count } from "../format.js";
 import { onThemeChange } from "../palette.js";
+import { messageOf, request, requestQuietly, save } from "../requests.js";
 import { drawStudy } from "./figures.js";
 
 /**

@@ -7,7 +7,7 @@ import { GAP, LEADING, tileOf, tilingOf } from "./layout.js";
 import { centreOf, screensOf } from "./screens.js";
 
 /**
- * @import {Room} from "../game/easel.js"
+ * @import {Room} from "../easel.js"
  * @import {Area, Pen} from "../pen.js"
  * @import {Frame, Wall} from "../protocol.js"
  * @import {Tiling} from "./layout.js"

@@ -1,6 +1,6 @@
 /** What the modal dialogs have in common. */
 
-import { findButton } from "../dom.js";
+import { findButton } from "./dom.js";
 
 /** Its Cancel button closes it, and so does a click outside. @param {HTMLDialogElement} dialog */
 export function makeDismissible(dialog) {

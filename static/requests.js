@@ -1,7 +1,7 @@
-/** The page's side of `server/files.py`. A refusal becomes an error with the server's words. */
+/** What the page asks over HTTP. A refusal becomes an error with the server's words. */
 
-import { decodeFrame } from "../protocol.js";
-import { waitFor } from "../waiting.js";
+import { decodeFrame } from "./protocol.js";
+import { waitFor } from "./waiting.js";
 
 /**
  * @param {string} path

@@ -1,7 +1,7 @@
 /** A canvas that is redrawn only when its numbers, its size or the theme have changed. */
 
-import { onThemeChange } from "../palette.js";
-import { Pen } from "../pen.js";
+import { onThemeChange } from "./palette.js";
+import { Pen } from "./pen.js";
 
 /** @typedef {{width: number, height: number, rem: number}} Room */
 
@@ -26,12 +26,13 @@ export class Easel {
     }).observe(canvas);
   }
 
-  /** @param {T} subject */
+  /** @param {T} subject @returns {boolean} whether it is new */
   show(subject) {
     const shown = JSON.stringify(subject);
-    if (shown === this.#shown) return;
+    if (shown === this.#shown) return false;
     [this.#shown, this.#subject] = [shown, subject];
     this.#draw();
+    return true;
   }
 
   #draw() {
