@@ -14,6 +14,8 @@ const RETRY_MS = 700;
 const TRY_AGAIN_LATER = 1013;
 export const IS_STUDENT = document.querySelector("student-bar") !== null;
 const CLASS_COMMANDS = ["copy", "resume", "follow", "vote"];
+/** Their frames have the whole page laid out again. */
+const NEW_SCENES = ["world", "agent", "accept", "compare"];
 const LONGEST_SKIP_MS = 50;
 /** A game that is playing shares the cores with training, so its panels follow it less often. */
 const GAME_PANELS_MS = 100;
@@ -84,7 +86,8 @@ export function send(command) {
   // No frame answers a vote or an offer.
   if (command.type === "vote" || command.type === "offer") return 0;
   const id = ++lastCommand;
-  if (!followsTheHand(command)) waitFor(new Promise((resolve) => awaited.set(id, resolve)));
+  if (!followsTheHand(command))
+    waitFor(new Promise((resolve) => awaited.set(id, resolve)), NEW_SCENES.includes(command.type));
   return id;
 }
 

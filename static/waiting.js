@@ -10,12 +10,17 @@ const bar = find(document, "#waiting", HTMLElement);
 /** @type {Set<Promise<unknown>>} */
 const overdue = new Set();
 
-/** @template T @param {Promise<T>} work */
-export async function waitFor(work) {
-  const timer = setTimeout(() => {
+/**
+ * @template T @param {Promise<T>} work
+ * @param {boolean} heavy whether it may hold up the page, which could then not raise the bar
+ */
+export async function waitFor(work, heavy = false) {
+  const raise = () => {
     overdue.add(work);
     bar.showPopover();
-  }, PATIENCE_MS);
+  };
+  if (heavy) raise();
+  const timer = setTimeout(raise, PATIENCE_MS);
   try {
     return await work;
   } finally {
@@ -24,11 +29,7 @@ export async function waitFor(work) {
   }
 }
 
-/** For work that holds up the page, and so could not raise the bar once begun. @template T @param {() => Promise<T>} work */
-export async function behindTheBar(work) {
-  bar.showPopover();
-  const painted = new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
-  const done = painted.then(work);
-  overdue.add(done);
-  return waitFor(done);
+/** Settles once the page has been painted. */
+export function painted() {
+  return new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 }

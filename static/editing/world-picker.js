@@ -5,6 +5,7 @@ import { find, findButton } from "../dom.js";
 import { attempt, onFrame, send } from "../link.js";
 import { complain } from "../notices.js";
 import { messageOf, offer, request, requestFrame } from "../requests.js";
+import { painted } from "../waiting.js";
 import { ImportPreview } from "./import-preview.js";
 import { Still } from "./still.js";
 import { WorldEditor } from "./world-editor.js";
@@ -85,8 +86,7 @@ export class WorldPicker extends HTMLElement {
       card.ariaCurrent = String(card.dataset.title === this.#current);
       if (card.ariaCurrent === "true") card.focus();
     }
-    // The dialog is painted first.
-    requestAnimationFrame(() => setTimeout(() => this.#fill()));
+    painted().then(() => this.#fill());
   }
 
   #fill() {

@@ -4,7 +4,7 @@ import { find, setShown, setText } from "../dom.js";
 import { onFrame } from "../link.js";
 import { Pen } from "../pen.js";
 import { messageOf, request, save } from "../requests.js";
-import { behindTheBar } from "../waiting.js";
+import { painted, waitFor } from "../waiting.js";
 import { WorldView } from "../world-view.js";
 import { Figure } from "./figure.js";
 import { SvgPen } from "./svg-pen.js";
@@ -22,10 +22,8 @@ export class ExportButtons extends HTMLElement {
       button.onclick = async () => {
         if (button.ariaBusy === "true") return;
         button.ariaBusy = "true";
-        const problem = await behindTheBar(() => exportFile(button.value)).then(
-          () => "",
-          messageOf,
-        );
+        const saving = painted().then(() => exportFile(button.value));
+        const problem = await waitFor(saving, true).then(() => "", messageOf);
         setText(this.#problem, problem);
         setShown(this.#problem, problem !== "");
         button.ariaBusy = null;

@@ -4,6 +4,7 @@ import { element, find, findButton, setShown, setText } from "../dom.js";
 import { Sheet } from "../keeping/sheet.js";
 import { onFrame } from "../link.js";
 import { request } from "../requests.js";
+import { waitFor } from "../waiting.js";
 
 const POST = { method: "POST" };
 
@@ -65,7 +66,7 @@ export class LessonMenu extends Sheet {
   /** @param {Promise<unknown>} opening */
   #begin(opening) {
     this.attempt(async () => {
-      await opening;
+      await waitFor(opening, true);
       this.dialog.close();
       // Back on the Lessons button, Space would open this again.
       findButton(document, "lessons").blur();

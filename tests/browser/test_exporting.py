@@ -63,3 +63,21 @@ def test_a_large_grid_is_one_bitmap(screen):
     screen.open_file("large.txt", "\n".join(["S" + "." * 118 + "G", *["." * 120] * 119]))
     screen.wait_for("drawn.world.width === 120")
     assert len(figure(screen)[0].findall(".//{*}image")) == 1
+
+
+def test_four_graphs_keep_their_words_and_a_phone_the_cliffs_numbers(screen):
+    screen.choose("world", "cliff")
+    screen.click("Values")
+    screen.page.set_viewport_size({"width": 390, "height": 800})
+    assert figure(screen)[1].count("0") > 37
+    screen.keys("Escape")
+
+    screen.choose("world", "max-bias")
+    for lanes, agent in enumerate(["sarsa", "double-q", "expected-sarsa"], 2):
+        screen.click("Compare")
+        screen.page.select_option("select[name=beside]", agent)
+        screen.wait_for(f"drawn.lanes.length === {lanes}")
+    assert figure(screen)[1].count("right") == 4
+    screen.page.set_viewport_size({"width": 1280, "height": 720})
+    screen.wait_for("document.querySelector('world-view').size.width > 400")
+    assert figure(screen)[1].count("right") == 4

@@ -144,6 +144,8 @@ def test_students_follow_atari_and_vote_on_it(people):
     teacher.choose("world", "pretrained:pong")
     teacher.click("Play")
     phone.wait_for("drawn.game?.steps > 5 && drawn.png.length > 0")
+    expect(teacher.page.locator("action-values small")).to_contain_text("Click to try one")
+    expect(phone.page.locator("action-values small")).to_have_text("Right moves the paddle up.")
     teacher.click("Which action?")
     phone.page.locator("student-poll").get_by_role("button", name="left", exact=True).click()
     teacher.click("Follow the vote")
