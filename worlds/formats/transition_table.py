@@ -135,7 +135,7 @@ def _rows(
                 raise InputError(f"line {line.number}: {header.cells[ending]} {wrong}")
             chosen[2] = "END"
         try:
-            yield line.number, Row(*map(call, readers, chosen, strict=False))
+            yield line.number, Row(*map(call, readers, chosen, strict=False))  # pyright: ignore
         except InputError as error:
             if not any(cells) or cells == header.cells:
                 continue
