@@ -9,6 +9,7 @@ from bellmap.runs.starting import compile_method, compile_solver
 from . import (
     atari,
     classroom,
+    clicking,
     commands,
     comparing,
     defaults,
@@ -37,6 +38,7 @@ TOPICS = {
     "delay": delay.measure,
     "rewinding": rewinding.measure,
     "editing": editing.measure,
+    "clicking": clicking.measure,
     "comparing": comparing.measure,
     "commands": commands.measure,
     "networks": networks.measure,

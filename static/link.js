@@ -3,6 +3,7 @@
 import { Parcels } from "./class/parcels.js";
 import { announce, complain } from "./notices.js";
 import { decodeFrame, MAX_COMMAND_BYTES } from "./protocol.js";
+import { waitFor } from "./waiting.js";
 
 /**
  * @import {ClassCommand, Register, Seat} from "./class/protocol.js"
@@ -13,6 +14,8 @@ const RETRY_MS = 700;
 const TRY_AGAIN_LATER = 1013;
 export const IS_STUDENT = document.querySelector("student-bar") !== null;
 const CLASS_COMMANDS = ["copy", "resume", "follow", "vote"];
+/** Their frames have the whole page laid out again. */
+const NEW_SCENES = ["world", "agent", "accept", "compare"];
 const LONGEST_SKIP_MS = 50;
 /** A game that is playing shares the cores with training, so its panels follow it less often. */
 const GAME_PANELS_MS = 100;
@@ -41,9 +44,16 @@ const messageListeners = [];
 const early = [];
 /** Commands whose sender waits to hear, by id. @type {Map<number, (refusal?: string) => void>} */
 const attempts = new Map();
+/** Commands for which the waiting bar stands, by id. @type {Map<number, (done?: unknown) => void>} */
+const awaited = new Map();
 let drawnAt = 0;
 let lastCommand = 0;
 let firstCommandOfThisSocket = 1;
+
+/** Words that invite a click, which someone who follows the teacher cannot give. @param {string} words */
+export function hint(words) {
+  return following ? "" : words;
+}
 
 /** One that comes late is given the frame on screen. @param {(frame: Frame) => void} listener */
 export function onFrame(listener) {
@@ -74,7 +84,21 @@ export function send(command) {
   if (socket?.readyState === WebSocket.OPEN) socket.send(text);
   else early.push(text);
   // No frame answers a vote or an offer.
-  return command.type === "vote" || command.type === "offer" ? 0 : ++lastCommand;
+  if (command.type === "vote" || command.type === "offer") return 0;
+  const id = ++lastCommand;
+  if (!followsTheHand(command))
+    waitFor(new Promise((resolve) => awaited.set(id, resolve)), NEW_SCENES.includes(command.type));
+  return id;
+}
+
+/** Whether it is one of a stream, from pointing, panning or steering. @param {Command | ClassCommand} command */
+function followsTheHand(command) {
+  return ["inspected", "cell", "table_row", "held"].some((field) => field in command);
+}
+
+/** @param {number} last the id up to which commands are done with */
+function stopWaiting(last) {
+  for (const [id, resolve] of awaited) if (id <= last && awaited.delete(id)) resolve();
 }
 
 /**
@@ -116,6 +140,7 @@ export function connect() {
   socket.onclose = ({ code, reason }) => {
     [waiting, receipts] = [undefined, []];
     for (const settle of attempts.values()) settle("The bellmap server is not answering.");
+    stopWaiting(lastCommand);
     document.body.classList.add("offline");
     const full = code === TRY_AGAIN_LATER;
     if (full) announce(`Sorry, ${reason}. This page will join when there is room.`);
@@ -137,6 +162,7 @@ async function explainSilence() {
 
 /** @param {Message | Seat | Register} message */
 function hear(message) {
+  if (message.type === "error") stopWaiting(message.id);
   if (message.type === "error") return (attempts.get(message.id) ?? complain)(message.message);
   if (message.type === "seat") following = message.following;
   if (message.type === "hello") {
@@ -185,4 +211,5 @@ function deliver(frame) {
   [delivered, deliveredAt] = [frame, performance.now()];
   for (const listener of listeners) listener(frame);
   for (const [id, settle] of attempts) if (frame.command >= id) settle();
+  if (!frame.compiling) stopWaiting(frame.command);
 }

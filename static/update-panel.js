@@ -2,6 +2,7 @@
 
 import { sketchOf } from "./backup-sketch.js";
 import { element, find, findButton, setShown, setText } from "./dom.js";
+import { inOrder } from "./format.js";
 import { formulaOf } from "./formula.js";
 import { onFrame, send } from "./link.js";
 import { isRacing } from "./protocol.js";
@@ -32,8 +33,12 @@ export class UpdatePanel extends HTMLElement {
       const pills = tags.map(([word, marked]) =>
         element("span", marked ? "tag chance" : "tag", word),
       );
-      find(this, ".story p", HTMLElement).replaceChildren(...pills, story);
-      const lines = aside ? [element("p", frame.agent.plans ? "worked" : "aside", aside)] : [];
+      find(this, ".story p", HTMLElement).replaceChildren(...pills, inOrder(story));
+      const lines = aside
+        ? [element("p", frame.agent.plans ? "worked" : "aside", inOrder(aside))]
+        : [];
+      // Once given, the room is kept for the run, so that the settings below hold still.
+      if (aside) this.classList.add("wordy");
       this.#formula.replaceChildren(element("div", "", formulaOf(frame), ...lines));
       this.#fit();
     });
@@ -44,6 +49,7 @@ export class UpdatePanel extends HTMLElement {
     const { figure, words } = sketchOf(agent);
     find(this, ".sketch svg", SVGElement).replaceWith(figure);
     setText(find(this, ".sketch figcaption", HTMLElement), words.join("\n"));
+    this.classList.remove("wordy");
     this.#run = run;
   }
 

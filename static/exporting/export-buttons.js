@@ -1,9 +1,10 @@
 /** Saves the picture, which the page draws, and the table and curves, which the server writes. */
 
 import { find, setShown, setText } from "../dom.js";
-import { messageOf, request, save } from "../editing/requests.js";
 import { onFrame } from "../link.js";
 import { Pen } from "../pen.js";
+import { messageOf, request, save } from "../requests.js";
+import { painted, waitFor } from "../waiting.js";
 import { WorldView } from "../world-view.js";
 import { Figure } from "./figure.js";
 import { SvgPen } from "./svg-pen.js";
@@ -21,7 +22,8 @@ export class ExportButtons extends HTMLElement {
       button.onclick = async () => {
         if (button.ariaBusy === "true") return;
         button.ariaBusy = "true";
-        const problem = await exportFile(button.value).then(() => "", messageOf);
+        const saving = painted().then(() => exportFile(button.value));
+        const problem = await waitFor(saving, true).then(() => "", messageOf);
         setText(this.#problem, problem);
         setShown(this.#problem, problem !== "");
         button.ariaBusy = null;
