@@ -59,6 +59,8 @@ class Method:
     """Whether what it learns is a policy of chances, with its values only there to help."""
     schedules: Mapping[str, Schedule] = field(default_factory=dict)
     """The settings that fall by themselves, until they are given a value."""
+    most_steps_counted: int = 0
+    """If not 0, its schedules count no more than so many steps for each episode."""
 
     def __reduce__(self) -> tuple[Callable[..., Method], tuple[object, ...]]:
         """Another process looks it up, and so finds its loop compiled."""

@@ -22,6 +22,12 @@ def scheduled(schedule: Schedule, steps: int) -> float:
     return schedule.start * (schedule.end / schedule.start) ** min(steps / schedule.steps, 1.0)
 
 
+@kernel
+def steps_counted(steps: int, episodes: int, most: int) -> int:
+    """For a method that learns between episodes: long ones must not use its schedules up."""
+    return min(steps, most * (episodes + 1)) if most else steps
+
+
 def scheduled_setting(
     name: str, symbol: str, label: str, help: str, schedule: Schedule, default: float
 ) -> tuple[Setting, Setting]:

@@ -27,6 +27,7 @@ class Learned:
     """In the middle of a synchronous sweep of V, the values that its backups are reading."""
     chances: Floats | None = None
     """A copy of the policy that a policy-gradient method has learned."""
+    episodes: int = 0
 
     @cached_property
     def q(self) -> Floats:

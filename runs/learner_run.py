@@ -84,7 +84,7 @@ class LearnerRun(Run):
     def learned(self) -> Learned:
         values = self.values.copy()
         chances = self.agent.policy.copy() if self.setup.method.samples else None
-        return Learned(self.setup, self.steps, values, chances=chances)
+        return Learned(self.setup, self.steps, values, chances=chances, episodes=self.episodes)
 
     @property
     def updates(self) -> int:
@@ -258,7 +258,7 @@ class LearnerRun(Run):
             self.setup.method.tabulate(self.agent)
 
     def _settings(self) -> Settings:
-        world, values = self.world, self.setup.values_at(self.steps)
+        world, values = self.world, self.setup.values_at(self.steps, self.episodes)
         limited = values | {"max_steps": values["max_steps"] or LAP}
         return filled(
             Settings(world.table.rewards, world.continuing, 0), self.setup.settings, limited

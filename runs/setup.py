@@ -10,6 +10,7 @@ import numpy as np
 
 from ..agents.atari.methods import GAMMAS, PRESET
 from ..agents.compiled import interpreted
+from ..agents.deep.inputs import MOST_ONE_HOT
 from ..agents.exact.solver import solve
 from ..agents.features import FEATURES
 from ..agents.linear.linear_td import OFF_POLICY
@@ -17,7 +18,7 @@ from ..agents.linear.visits import counted_values
 from ..agents.method import PAINTED, Method, Neural, Planner
 from ..agents.policies import epsilon_greedy_policy, uniform_policy
 from ..agents.registry import METHODS, OTHER_FORMS, find_method
-from ..agents.schedules import scheduled
+from ..agents.schedules import scheduled, steps_counted
 from ..worlds.atari import Atari
 from ..worlds.errors import InputError
 from ..worlds.graph import Graph
@@ -91,8 +92,9 @@ class Setup:
         names = [s.name for s in (*self.method.settings, SEED) if "." not in s.name]
         return {name: self.own[name] for name in names} | self.world.values
 
-    def values_at(self, steps: int) -> dict[str, Any]:
+    def values_at(self, steps: int, episodes: int = 0) -> dict[str, Any]:
         """The same, with those that follow a schedule as they are after so many steps."""
+        steps = interpreted(steps_counted)(steps, episodes, self.method.most_steps_counted)
         falling = {
             name: interpreted(scheduled)(schedule, steps)
             for name, schedule in self.method.schedules.items()
@@ -157,7 +159,11 @@ class Setup:
             if s.name in dropped & {*self.own} and s.name != PRESET.name
         }
         displaced = {**self.displaced, **left}
-        return replace(self, method=method, own=defaults | kept, displaced=displaced)
+        own = defaults | kept
+        takes_states = isinstance(method, Neural) and FEATURES in method.settings
+        if takes_states and own["features"] == "one-hot" and self.world.n_states > MOST_ONE_HOT:
+            own["features"] = "coordinates"
+        return replace(self, method=method, own=own, displaced=displaced)
 
     def with_world(self, world: World) -> Self:
         """On another version of the world. A painted policy is kept only if the states are."""

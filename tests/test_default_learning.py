@@ -56,6 +56,17 @@ def test_linear_sarsa_explores_little_enough_to_pass_a_deep_pit():
     assert shortfall(world, "linear-sarsa", 200_000) <= 0.15
 
 
+def test_the_cliffs_long_first_episodes_do_not_use_up_the_schedules_of_reinforce():
+    assert bellmap.train("cliff", "reinforce", steps=2_000_000).returns[-100:].mean() > -100
+
+
+def test_a_network_starts_on_coordinates_where_one_hot_would_be_too_large():
+    world = "\n".join(["S" + "." * 59, *["." * 60] * 58, "." * 59 + "G"])
+    assert bellmap.train(world, "dqn", steps=1).settings["features"] == "coordinates"
+    with pytest.raises(bellmap.InputError, match="too large for a network on one-hot"):
+        bellmap.train(world, "dqn", steps=1, features="one-hot")
+
+
 def test_dqn_does_not_settle_for_a_loop_that_costs_nothing():
     cells = CELLS.format(1, 0.2)
     world = grid("G . P g/. . S ./P . . .", cells, slip=0.1, step_reward=0, gamma=0.99)

@@ -14,7 +14,8 @@ from ..features import features_of
 from .layout import Singles
 
 MOST_STATES = 10_000
-MOST_ENTRIES = 2_500**2
+MOST_ONE_HOT = 2_500
+MOST_ENTRIES = MOST_ONE_HOT**2
 MOST_PIXEL_ENTRIES = 400**2
 """Every state's values are worked out for every frame, which bounds the size of a world."""
 

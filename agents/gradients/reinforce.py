@@ -8,6 +8,7 @@ from ..tabular.loop import Job, run_loop
 from ..tabular.tables import Settings, Tables, Transition
 from .ladder import WEIGHT, close_episode
 from .softmax import (
+    MOST_STEPS_COUNTED,
     RATE,
     SOFTNESS,
     Softmax,
@@ -57,6 +58,7 @@ REINFORCE = Approximator(
     backup="s a s … end",
     settings=(WEIGHT, *softmax_settings(critic_rate=0.005)),  # returns are noisier than TD targets
     schedules={"alpha": RATE, "entropy": SOFTNESS},
+    most_steps_counted=MOST_STEPS_COUNTED,
     advance=advance,
     seeks="optimal",
     learns_q=False,

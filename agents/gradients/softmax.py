@@ -15,13 +15,21 @@ from ..adam import adam, warmed
 from ..compiled import Records, kernel, span
 from ..features import ACROSS, FEATURES
 from ..linear.weights import Basis, add_features, by_pair, new_basis, shift_sum, weighted_sum
-from ..schedules import FALLING, Schedule, scheduled, scheduled_entropy, scheduled_setting
+from ..schedules import (
+    FALLING,
+    Schedule,
+    scheduled,
+    scheduled_entropy,
+    scheduled_setting,
+    steps_counted,
+)
 from ..tabular.exploration import Choice, follow_policy
 from ..tabular.tables import Settings, Tables, Transition
 from .ladder import BATCH_EPISODES, FADE, Batch, new_batch, use_batch
 
 RATE = Schedule(0.07, 0.0007, 260_000)
 SOFTNESS = Schedule(0.2, 0.0006, 190_000)
+MOST_STEPS_COUNTED = 60
 SMALL_BATCH = replace(BATCH_EPISODES, default=2)
 """Where episodes are long, a larger batch leaves too few updates."""
 ACTOR_ALPHA, ACTOR_SCHEDULE = scheduled_setting(
@@ -129,8 +137,9 @@ def train_actor(agent: Tables[Softmax], settings: Settings, rung: int) -> None:
     episodes, largest = actor.batch.tally[0].used_episodes, 0.0
     for reward in settings.rewards:
         largest = max(largest, abs(reward))
+    age = steps_counted(now.steps, now.episodes, MOST_STEPS_COUNTED)
     falling = actor.entropy_schedule == FALLING
-    bonus = largest * (scheduled(SOFTNESS, now.steps) if falling else actor.entropy)
+    bonus = largest * (scheduled(SOFTNESS, age) if falling else actor.entropy)
 
     for t in range(len(steps)):
         step = steps[t]
@@ -144,7 +153,7 @@ def train_actor(agent: Tables[Softmax], settings: Settings, rung: int) -> None:
             add_features(features, step.state, gradient, action[pair], slope / episodes)
 
     falling = actor.alpha_schedule == FALLING
-    alpha = scheduled(RATE, now.steps) if falling else settings.alpha
+    alpha = scheduled(RATE, age) if falling else settings.alpha
     rate, mean, square = (
         warmed(alpha, actor.batch.tally[0].updates),
         actor.moments[1],

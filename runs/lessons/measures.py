@@ -131,7 +131,9 @@ def written(value: Value) -> str:
 def _of_setting(name: str, setup: Setup) -> Kind:
     if setup.values.get(name) is None:
         raise unknown("figure", name, [*KINDS, *setup.values])
-    return Kind(lambda it, _: it.learned.setup.values_at(it.learned.step)[name])
+    return Kind(
+        lambda it, _: it.learned.setup.values_at(it.learned.step, it.learned.episodes)[name]
+    )
 
 
 def _has(need: str, setup: Setup) -> bool:

@@ -207,7 +207,7 @@ def _describe_lane(session: Session, lane: Lane) -> tuple[View, Arrays]:
     if isinstance(run, LearnerRun):
         marks = sorted([*marks, *((*when, ["the world changed"]) for when in run.changes_made)])
 
-    values = setup.values_at(steps)
+    values = setup.values_at(steps, run.episodes)
     if isinstance(run, LearnerRun) and values.get("alpha_schedule") == "visits" and run.updates:
         # Each action has its own, so the latest update's is shown.
         values["alpha"] = float(latest(run.history.updates, run.updates, 1)["alpha"][0])
