@@ -57,7 +57,8 @@ def test_linear_sarsa_explores_little_enough_to_pass_a_deep_pit():
 
 
 def test_the_cliffs_long_first_episodes_do_not_use_up_the_schedules_of_reinforce():
-    assert bellmap.train("cliff", "reinforce", steps=2_000_000).returns[-100:].mean() > -100
+    runs = (bellmap.train("cliff", "reinforce", steps=2_000_000, seed=n) for n in range(5))
+    assert sorted(run.returns[-100:].mean() for run in runs)[2] > -100  # at random, about −30,000
 
 
 def test_a_network_starts_on_coordinates_where_one_hot_would_be_too_large():
