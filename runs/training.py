@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from ..agents.method import Method, Parallel, Planner
+from ..worlds.atari import Atari
 from ..worlds.errors import InputError, shown
 from .curves import Curves
 from .edits import Move, Place
@@ -14,8 +15,8 @@ from .run import ENDLESS, Made, Run, Stretch
 from .slices import Slicer
 from .starting import compile_method
 
-SLICE_SECONDS, PARALLEL_SLICE_SECONDS = 0.02, 0.25
-"""After each slice, a parallel run's workers wait for each other, and its tables are worked out."""
+SLICE_SECONDS, LONG_SLICE_SECONDS = 0.02, 0.25
+"""After each slice, a parallel run's workers wait for each other, and SOAP hands back its means."""
 
 
 class Budget(NamedTuple):
@@ -68,7 +69,8 @@ def train(
         run.setup.edited(edit)
     due = deque(sorted(edits, key=lambda made: made.step))
     scripted = None if script is None else _play(run, script)
-    longest = PARALLEL_SLICE_SECONDS if isinstance(run.setup.method, Parallel) else SLICE_SECONDS
+    slow_to_stop = isinstance(run.setup.method, Parallel) or isinstance(run.world, Atari)
+    longest = LONG_SLICE_SECONDS if slow_to_stop else SLICE_SECONDS
     slicer = Slicer(longest)
     began = time.perf_counter()
     while True:

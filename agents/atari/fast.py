@@ -4,19 +4,17 @@ import numpy as np
 from numpy.random import Generator
 
 from ..deep.agent import Now
-from ..deep.network import SteadyAdam
+from ..deep.soap import Soap
 from .additions import lambda_returns, prioritise_newest, sample_by_priority
 from .frames import Frames
 from .nature import NatureDQN
 
-AVERAGING = 0.03
+AVERAGING = 0.08
 """An average of the recent weights plays better than any of them."""
-DECAY = 0.1
-"""Without it the weights grow, and as their layers are normalised, learn ever more slowly."""
 
 
 class FastDQN(NatureDQN):
-    trained = SteadyAdam
+    trained = Soap
 
     def learn(self, replay: Frames, steps: int, now: Now, rng: Generator) -> None:
         prioritise_newest(replay, now["payoff"], now["gamma"], now["lambda"])
@@ -34,9 +32,9 @@ class FastDQN(NatureDQN):
         values = q.detach().cpu().numpy()[:, :-1]
         best = values.max(1)
         gaps = best - values[np.arange(len(places)), actions]
-        errors = self.descend(q, places, actions, returns, -now["gap"] + 0 * gaps, gaps, now)
+        share = np.full_like(gaps, -now["gap"])
+        errors = self.descend(q, places, actions, returns, share, gaps, now)
 
         slots, ring = np.asarray(replay.slots), places % len(replay.slots)
         slots["value"][ring], slots["priority"][ring] = best, np.sqrt(np.abs(errors) + 0.01)
-        self.online.flat.mul_(1 - DECAY * now["alpha"])
         self.steady.flat.lerp_(self.online.flat, AVERAGING)

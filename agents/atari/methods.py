@@ -55,8 +55,9 @@ DIFFERENCES = (
     "Its head is dueling, and shares what it learns between actions that push the same way.",
     "There is no target network. Each slot of the buffer keeps the V last seen for it.",
     "The target is a λ-return over up to 16 steps, lowered by a share of the action's gap.",
-    "Slots with larger errors are replayed more often, from a twentieth of the buffer.",
-    "Adam, with weight decay and a falling α, replaces RMSProp; γ is 0.98; ε falls much sooner.",
+    "Slots with larger errors are replayed more often, from a fortieth of the buffer.",
+    "SOAP, which is Adam along each layer's principal axes, replaces RMSProp, and its α falls.",
+    "γ is 0.98, and ε falls much sooner.",
     "An average of the recent weights plays, in 32 games at once.",
 )
 
@@ -95,16 +96,16 @@ ON_ATARI = (
     _preset(
         "fast",
         "atari.fast:FastDQN",
-        Schedule(6e-4, 1e-4, 1_500_000),
+        Schedule(6e-3, 2e-4, 360_000),
         Schedule(1.0, 0.01, 100_000),
         replace(
-            LAMBDA, help="How far a target looks ahead.", default=0.8, folded=True, private=True
+            LAMBDA, help="How far a target looks ahead.", default=0.88, folded=True, private=True
         ),
         GAP,
-        buffer=50_000,
+        buffer=25_000,
         games=32,
-        batch=64,
-        update_every=16,
+        batch=128,
+        update_every=32,
         warm_up=1_600,
     ),
     _preset(

@@ -43,8 +43,9 @@ class Axes:
 
 
 def _iterated(covariance: Tensor, basis: Tensor) -> Tensor:
-    """After one round of power iteration."""
-    return torch.linalg.qr(covariance @ basis + RIDGE * covariance.trace() * basis).Q
+    """After one round of power iteration. Not every GPU has a QR, and these are small."""
+    stretched = covariance @ basis + RIDGE * covariance.trace() * basis
+    return torch.linalg.qr(stretched.cpu()).Q.to(basis.device)
 
 
 def _rotate(block: Tensor, rotations: Iterable[Tensor]) -> None:

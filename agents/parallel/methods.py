@@ -156,8 +156,8 @@ def _paper(where: str) -> Parallel:
 
 
 def _fast() -> Parallel:
-    rate, bonus = Schedule(1.5e-3, 1.5e-4, 1_500_000), Schedule(0.005, 0.001, 1_000_000)
-    method = _method("paac", "atari", rate, bonus, environments=32, n=5, gradient_clip=5)
+    rate, bonus = Schedule(5e-3, 2e-4, 1_200_000), Schedule(0.005, 0.001, 1_000_000)
+    method = _method("paac", "atari", rate, bonus, environments=24, n=10, gradient_clip=5)
     return replace(method, agent="parallel.fast:FastPAAC")
 
 

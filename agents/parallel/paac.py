@@ -11,7 +11,7 @@ from scipy.special import entr
 from ..deep.agent import Now, Reading
 from ..deep.choosing import by_chance, chances_of
 from ..deep.layout import Layer, Weights
-from ..deep.network import SteadyAdam, TrainedNetwork
+from ..deep.network import Network, SteadyAdam, TrainedNetwork
 from .agent import ParallelAgent
 from .loop import Choices
 from .losses import VALUE_WEIGHT, actor_critic_loss
@@ -34,12 +34,20 @@ class PAAC(ParallelAgent):
     def learn(self, rollout: Rollout, now: Now, rng: Generator) -> tuple[NDArray, NDArray]:
         """One update from every step of every environment."""
         ahead = look_ahead(rollout, self.next_values(rollout))
-        returns = self.column((rollout.rewards + rollout.discounts * ahead) / self.unit)
-        preferences, values = self.outputs(flat(rollout.observations))
-        actions, bonus = self.column(rollout.actions), now["entropy"]
-        losses = actor_critic_loss(preferences, values, actions, returns, bonus, self.value_weight)
-        self.minimise(losses, 1 / len(ahead), now)  # summed over steps, averaged over environments
+        returns = (rollout.rewards + rollout.discounts * ahead) / self.unit
+        self.update(rollout.observations, rollout.actions, returns, now)
         return ahead, rollout.values
+
+    def update(self, observations: NDArray, actions: NDArray, returns: NDArray, now: Now) -> None:
+        """The loss is summed over steps, and averaged over environments."""
+        preferences, values = self.outputs(flat(observations))
+        taken, targets, bonus = self.column(actions), self.column(returns), now["entropy"]
+        losses = actor_critic_loss(preferences, values, taken, targets, bonus, self.value_weight)
+        self.minimise(losses, 1 / len(returns), now)
+
+    @property
+    def actor(self) -> Network:
+        return self.network
 
     def next_values(self, rollout: Rollout) -> NDArray:
         """V(s′). Most were worked out for the next action, and an end needs none."""
@@ -53,5 +61,5 @@ class PAAC(ParallelAgent):
         return values
 
     def read(self, observations: NDArray) -> Reading:
-        preferences, values = self.predict(self.network, observations)
+        preferences, values = self.predict(self.actor, observations)
         return Reading(chances_of(preferences), self.unit * values[:, None])
