@@ -159,11 +159,18 @@ class Setup:
             if s.name in dropped & {*self.own} and s.name != PRESET.name
         }
         displaced = {**self.displaced, **left}
-        own = defaults | kept
-        takes_states = isinstance(method, Neural) and FEATURES in method.settings
+        setup = replace(self, method=method, own=defaults | kept, displaced=displaced)
+        return setup._with_features_that_fit()
+
+    def _with_features_that_fit(self) -> Self:
+        """On a world too large for one-hot input, a network has coordinates in its place."""
+        own, displaced = dict(self.own), dict(self.displaced)
+        if (earlier := displaced.pop(FEATURES, None)) and own["features"] == "coordinates":
+            own["features"] = earlier
+        takes_states = isinstance(self.method, Neural) and FEATURES in self.method.settings
         if takes_states and own["features"] == "one-hot" and self.world.n_states > MOST_ONE_HOT:
-            own["features"] = "coordinates"
-        return replace(self, method=method, own=own, displaced=displaced)
+            displaced[FEATURES], own["features"] = "one-hot", "coordinates"
+        return replace(self, own=own, displaced=displaced)
 
     def with_world(self, world: World) -> Self:
         """On another version of the world. A painted policy is kept only if the states are."""

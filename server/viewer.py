@@ -1,6 +1,7 @@
 """One open page: it acknowledges each frame, and its runs are stored."""
 
 import math
+from collections import deque
 from collections.abc import Callable
 
 from ..runs.keeping.arriving import Arrival
@@ -8,7 +9,15 @@ from ..runs.keeping.autosave import Autosave
 from ..runs.session import Session
 from ..runs.views.frame import describe
 from .driver import Driver
-from .protocol import MAX_FRAMES_IN_FLIGHT, Command, Drawn, Refusal, encode_frame, encode_message
+from .protocol import (
+    MAX_FRAMES_IN_FLIGHT,
+    Command,
+    Drawn,
+    MoveAgent,
+    Refusal,
+    encode_frame,
+    encode_message,
+)
 
 SECONDS_FOR_A_LAST_MOVE = 0.25
 NOT_SAVING = "Runs are not being saved: {}. You can go on, and download a run from Share."
@@ -44,7 +53,9 @@ class Viewer(Driver):
 
     def finish(self) -> None:
         """A closing tab's last commands still count."""
-        self._obey(math.inf, SECONDS_FOR_A_LAST_MOVE)
+        if self._obey(math.inf, SECONDS_FOR_A_LAST_MOVE) == 0:  # but for moves that take too long
+            self.inbox = deque(each for each in self.inbox if not isinstance(each, MoveAgent))
+            self._obey(math.inf)
         self.autosave.flush()
 
     def unwatch(self) -> None:

@@ -162,7 +162,7 @@ async function explainSilence() {
 
 /** @param {Message | Seat | Register} message */
 function hear(message) {
-  if (message.type === "error") stopWaiting(message.id);
+  if (message.type === "error") stopWaiting(message.id || lastCommand);
   if (message.type === "error") return (attempts.get(message.id) ?? complain)(message.message);
   if (message.type === "seat") following = message.following;
   if (message.type === "hello") {

@@ -4,6 +4,8 @@ import pytest
 from builders import grid
 
 import bellmap
+from bellmap.agents.registry import METHODS
+from bellmap.runs.setup import Setup
 
 CELLS = """[cells]
 G = {{ reward = {0}, end = true }}
@@ -66,6 +68,8 @@ def test_a_network_starts_on_coordinates_where_one_hot_would_be_too_large():
     assert bellmap.train(world, "dqn", steps=1).settings["features"] == "coordinates"
     with pytest.raises(bellmap.InputError, match="too large for a network on one-hot"):
         bellmap.train(world, "dqn", steps=1, features="one-hot")
+    setup = Setup.of(bellmap.load(world).definition, METHODS["dqn"])
+    assert setup.with_method(METHODS["linear-q"]).values["features"] == "one-hot"
 
 
 def test_dqn_does_not_settle_for_a_loop_that_costs_nothing():

@@ -30,9 +30,9 @@ def options(settings):
 
 
 @contextmanager
-def tabs_of(server):
+def tabs_of(server, session=""):
     with ExitStack() as sockets:
-        address = f"{server.url.replace('http', 'ws')}socket?session="
+        address = f"{server.url.replace('http', 'ws')}socket?session={session}"
         unhurried = {"proxy": None, "open_timeout": PATIENCE, "max_queue": None}
         yield lambda: Tab(sockets.enter_context(connect(address, **unhurried)), server.url)
 
@@ -187,6 +187,19 @@ def test_a_move_by_hand_that_sets_off_a_long_update_stalls_no_other_tab():
         tab.send("move", action="N")
         assert [other.do("step")["steps"] for _ in range(10)] == list(range(1, 11))
         assert (download(tab).length, tab.errors) == (2, [])
+
+
+def test_what_a_closing_tab_asked_for_behind_such_a_move_still_counts():
+    arguments = "cliff", "--agent", "fitted-q", *options(ENDLESS_REGRESSION)
+    with running_server(*arguments) as server:
+        with tabs_of(server) as new_tab:
+            tab = new_tab()
+            assert [do(tab, "move", action="N")["steps"] for _ in range(2)] == [1, 2]
+            tab.send("move", action="N")
+            tab.send("set", name="gamma", value=0.25)
+        with tabs_of(server, tab.hello["session"]) as new_tab:
+            view = new_tab().frame(lambda frame: True).view
+            assert (view["steps"], view["settings"]["gamma"]) == (2, 0.25)
 
 
 def is_over(process):

@@ -92,7 +92,7 @@ class Sparse(Protocol):
 
 class Network:
     anywhere = True
-    """False for one whose weights are shared with other processes, and so must stay put."""
+    """False for one that must stay on the CPU, as where other processes share its weights."""
 
     def __init__(self, layers: list[Layer], weights: Singles) -> None:
         self.device, self._layers = device_for(len(weights)) if self.anywhere else CPU, layers

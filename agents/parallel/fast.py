@@ -15,7 +15,7 @@ from .paac import PAAC
 from .parts import Team
 
 AVERAGING = 0.02
-"""The average is shown and scored. The games that it learns from are the network's own."""
+"""The average is shown and scored. The games that it learns from are not played by it."""
 
 
 class FastPAAC(PAAC):

@@ -5,14 +5,12 @@ from collections.abc import Callable
 import numpy as np
 
 from ...agents.atari.frames import new_frames
-from ...agents.deep.choosing import epsilon_greedy
 from ...worlds.arcade import Arcade
 from ...worlds.cores import CORES
 from ...worlds.table import Floats
 from ..streams import Streams
 from .atari_run import AtariRun
 
-EPSILON = 0.01
 MOST_AT_ONCE = 16
 
 
@@ -29,7 +27,7 @@ def score_games(
         player = run.player()
         while min(next_game) < games:
             worth, _ = player.judge(replay.stacks(replay.newest))
-            arcade.send(epsilon_greedy(worth, EPSILON, streams.agent))
+            arcade.send(player.choose(worth, streams.agent))
             replay.add(arcade.receive())
             for game in arcade.finished:
                 if next_game[game.place] < games:

@@ -10,11 +10,9 @@ from numpy.typing import NDArray
 
 from ...agents.atari.frames import STACK, edited_reward
 from ...agents.compiled import interpreted
-from ...agents.deep.choosing import epsilon_greedy
 from ...worlds.atari import Atari
 from ...worlds.emulator import FRAMES_A_STEP, Bytes, Console, Moment, Size
 from ..pictures import png_of
-from .scoring import EPSILON
 
 if TYPE_CHECKING:
     from ...agents.atari.player import Player
@@ -139,7 +137,7 @@ class Show:
                 self.new_game()
             thought = self._think(player)
             self._past.append((console.moment(), self._standing, thought.value))
-            midway = self._choose(thought.worth), 0.0, 0
+            midway = self._choose(thought), 0.0, 0
         action = midway[0] if held is None else held  # a hand takes hold even in mid-step
         gain = midway[1] + console.run(self.game.actions[action], 1)
         if (frames := midway[2] + 1) < FRAMES_A_STEP:
@@ -154,10 +152,10 @@ class Show:
         self._standing = Standing(stack, *totals, action, marked, console.lives, lost)
         self._midway = None
 
-    def _choose(self, q: NDArray) -> int:
+    def _choose(self, thought: Thought) -> int:
         if self._standing.must_serve and "fire" in self.game.actions:
             return self.game.actions.index("fire")
-        return int(epsilon_greedy(q[None], EPSILON, self._rng)[0])
+        return int(thought.player.choose(thought.worth[None], self._rng)[0])
 
 
 def opening_picture(game: Atari) -> bytes:

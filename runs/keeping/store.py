@@ -94,10 +94,13 @@ class Store:
         return [Entry(*row) for at, *row in rows if at is None or journalled.get(row[0], 0) > at]
 
     def lists(self, link: Link) -> bool:
-        """Whether the run that this link leads to is on the list already."""
-        alike = "SELECT content FROM runs WHERE unlisted_at IS NULL AND (steps, edits) = (?, ?)"
+        """Whether the run that this link leads to is on the list already, under any name it has."""
+        alike = (
+            "SELECT content FROM runs WHERE unlisted_at IS NULL"
+            " AND (steps, edits) = (?, ?) AND ? IN ('', name)"
+        )
         with suppress(InputError):
-            for [content] in self.database.ask(alike, link.length, len(link.edits)):
+            for [content] in self.database.ask(alike, link.length, len(link.edits), link.name):
                 if _recipe_of(read_run(content, "the stored run")) == _recipe_of(link):
                     return True
         return False

@@ -9,8 +9,7 @@ from ..errors import InputError, listed, shown
 from ..graph import Graph, Transitions
 from ..settings import GAMMA
 from ..table import MAX_OUTCOMES
-from .reading import Reading
-from .transition_table import describe_graph
+from .reading import Reading, describe_graph
 
 KEYS = {
     "P": ("p", "t", "transitions", "transition", "arr_0"),

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from itertools import chain
 
 import numpy as np
-from scipy import ndimage
 
 from ..errors import InputError, counted, listed, shown
 from ..grid import Grid
@@ -154,6 +153,8 @@ def _refuse_numbering(edge: list[str], line: int) -> None:
 
 def _refuse_doubtful_margin(free: np.ndarray, box: tuple[slice, slice], line: int) -> None:
     """Where blanks are floor, an empty edge may be floor too: ask if it joins parts of the map."""
+    from scipy import ndimage  # few maps need it, and it is slow to import
+
     within, whole = (ndimage.label(part)[0] for part in (free[box], free))  # pyright: ignore
     if len(np.unique(within)) != len(np.unique(whole[box])):
         fix = "Write . in its cells if they are floor, or else in a floor cell of the map"

@@ -12,8 +12,7 @@ from ..graph import END, Graph, Transitions
 from ..simulator import make_environment
 from ..table import MAX_OUTCOMES
 from .gym_simulated import simulated_world
-from .reading import Reading
-from .transition_table import describe_graph
+from .reading import Reading, describe_graph
 
 FLAGS = {"true": True, "false": False, "1": True, "0": False, "1.0": True, "0.0": False}
 ENDINGS = "A transition marked terminated ends the episode, and repeated outcomes add up."

@@ -8,11 +8,11 @@ from itertools import islice
 from operator import call
 from typing import Any
 
-from ..errors import InputError, counted, listed, shown
-from ..graph import END, Graph, TransitionError
+from ..errors import InputError, listed, shown
+from ..graph import TransitionError
 from ..graph_rows import Row, graph_of, read_name, read_number
 from .cells import PREAMBLE, Line, plain_number
-from .reading import Reading
+from .reading import Reading, describe_graph
 
 HEADERS = {
     "state": "state s from fromstate currentstate source",
@@ -62,16 +62,6 @@ def read_table(lines: Iterable[Line], name: str, comma_locale: bool = False) -> 
     if skipped:
         notes.append(f"Lines skipped as remarks: {listed([str(line.number) for line in skipped])}.")
     return Reading(graph, notes)
-
-
-def describe_graph(kind: str, graph: Graph) -> str:
-    states, actions = counted(graph.n_states, "state"), counted(len(graph.actions), "action")
-    ahead = graph.transitions.next_state
-    ending = int(((ahead == END) | ~graph.playable[ahead]).sum())
-    transitions = (
-        f"{counted(len(ahead), 'transition')}, {ending or 'none':} of them ending the episode"
-    )
-    return f"Read as {kind}: {states}, {actions} and {transitions}."
 
 
 def _refuse_near_misses(ends: list[str], rows: dict[int, Row]) -> None:
