@@ -3,10 +3,13 @@
 import sys
 import time
 from collections.abc import Iterator, Sequence
+from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 
+import numpy as np
 import psutil
+from playwright.sync_api import Page
 
 from bellmap.agents.registry import METHODS
 from bellmap.runs.curves import Curves
@@ -17,6 +20,7 @@ from bellmap.runs.saving.run_file import saved_at_end, write_run
 from bellmap.runs.setup import Setup
 from bellmap.runs.starting import start_run
 from bellmap.runs.training import Budget, train
+from bellmap.worlds.emulator import own_actions
 from bellmap.worlds.loading import load_world
 from tests.harness import chromium, running_server
 
@@ -44,6 +48,24 @@ WATCH = """async ([warm, seconds]) => {
     if (took >= seconds) resolve({ first, last: steps, frames, seconds: took });
     frames++;
   }));
+}"""
+
+
+PRESSES, KEYS = 40, {"ArrowRight": "right", "ArrowLeft": "left"}
+AWAIT_ACTION = """async () => {
+  const { onEveryFrame } = await import("./static/link.js");
+  let pressed, wanted, resolve;
+  addEventListener("keydown", ({ timeStamp }) => (pressed = timeStamp), { capture: true });
+  onEveryFrame(({ game }) => {
+    if (!pressed || game.action !== wanted) return;
+    const [since, tell] = [pressed, resolve];
+    pressed = 0;
+    requestAnimationFrame(() => tell?.(performance.now() - since));
+  });
+  window.expect = (action) => {
+    [pressed, wanted] = [0, action];
+    window.delay = new Promise((done) => (resolve = done));
+  };
 }"""
 
 
@@ -86,6 +108,7 @@ def measure_page(scale: float) -> Iterator[Row]:
         seen = page.evaluate(WATCH, [WARM, WATCHED_SECONDS * scale])
         family = psutil.Process(server.process.pid)
         memory = sum(each.memory_info().rss for each in (family, *family.children()))
+        delays = list(_key_delays(page))
     run = new_run("atari:pong", "dqn")
     run.advance(seen["first"])
     began = time.perf_counter()
@@ -95,6 +118,21 @@ def measure_page(scale: float) -> Iterator[Row]:
     yield Figure(f"{name}: training", rate, "steps/s", Target("≥", round(1 / 1.3, 2)), headless)
     yield Figure(f"{name}: the game", seen["frames"] / seen["seconds"], "frames/s", FRAMES_TARGET)
     yield Figure(f"{name}: server and worker", memory / 1e6, "MB", Target("<", 2_000))
+    for which, share in ("median", 50), ("95th percentile", 95):
+        delay = float(np.percentile(delays, share))
+        yield Figure(f"{name}: key to action, {which}", delay, "ms", Target("≤", 100))
+
+
+def _key_delays(page: Page) -> Iterator[float]:
+    """Until a whole step with that action is on show. The paddle moves up to 50 ms sooner."""
+    page.evaluate(AWAIT_ACTION)
+    page.keyboard.press("j")
+    for key, action in islice(cycle(KEYS.items()), PRESSES):
+        page.wait_for_timeout(170)
+        page.evaluate("(action) => expect(action)", own_actions("pong").index(action))
+        page.keyboard.down(key)
+        yield page.evaluate("delay")
+        page.keyboard.up(key)
 
 
 def scores_by_the_clock(

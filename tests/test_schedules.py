@@ -25,7 +25,7 @@ KINDS = "q-learning", "linear-q", "dqn", "reinforce"
 def test_it_falls_to_its_end_and_a_given_value_is_constant(world, agent, name):
     setup = new_run(world, agent, **{f"{name}_schedule": "falling"}).setup
     start, end, length = setup.method.schedules[name]
-    found = [setup.values_at(steps)[name] for steps in (0, length / 2, length, 10**15)]
+    found = [setup.values_at(steps, steps)[name] for steps in (0, length / 2, length, 10**15)]
     assert found == approx([start, (start * end) ** 0.5, end, end])
     for given in setup.edited(SetValue(name, 0.25)), new_run(world, agent, **{name: 0.25}).setup:
         assert {given.values_at(steps)[name] for steps in (0, 10**15)} == {0.25}
@@ -68,3 +68,8 @@ def test_switching_agent_carries_no_rate_and_no_exploration_between_kinds(before
 def test_within_a_kind_the_rate_is_kept(before, after):
     setup = new_run("cliff", before, alpha=0.777).setup.with_method(METHODS[after])
     assert setup.values_at(100)["alpha"] == 0.777
+
+
+def test_a_policy_gradients_schedules_count_only_the_start_of_a_long_episode():
+    setup = new_run("cliff", "reinforce").setup
+    assert setup.values_at(10**6, 9) == setup.values_at(600, 600) != setup.values_at(601, 601)
