@@ -3,7 +3,7 @@
 import math
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cache
 from typing import Protocol
 
@@ -35,13 +35,21 @@ STEEPEST = 1e6
 def small_steps(weights: int = 0) -> Iterator[None]:
     """One thread is the quickest for a small network, and gives the same sums every time."""
     keep_freed_memory()
-    threads = torch.get_num_threads()
-    torch.set_num_threads(threads if weights >= LARGE else 1)
     torch.set_flush_denormal(True)  # Adam's memory of an unused weight fades into slow numbers
+    try:
+        with nullcontext() if weights >= LARGE else one_thread():
+            yield
+    finally:
+        torch.set_flush_denormal(False)
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
     try:
         yield
     finally:
-        torch.set_flush_denormal(False)
         torch.set_num_threads(threads)
 
 

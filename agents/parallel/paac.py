@@ -11,7 +11,7 @@ from scipy.special import entr
 from ..deep.agent import Now, Reading
 from ..deep.choosing import by_chance, chances_of
 from ..deep.layout import Layer, Weights
-from ..deep.network import Network, SteadyAdam, TrainedNetwork
+from ..deep.network import Network, SteadyAdam, TrainedNetwork, one_thread
 from .agent import ParallelAgent
 from .loop import Choices
 from .losses import VALUE_WEIGHT, actor_critic_loss
@@ -28,7 +28,8 @@ class PAAC(ParallelAgent):
         return (PaperRmsProp if settings.get("preset") == "paper" else SteadyAdam)(layers, weights)
 
     def act(self, observations: NDArray, now: Now, rng: Generator) -> Choices:
-        chances, values = self.read(observations)
+        with one_thread():  # torch's others would go on spinning, on the cores that play next
+            chances, values = self.read(observations)
         return Choices(by_chance(chances, rng), chances, values[:, 0], entr(chances).sum(1))
 
     def learn(self, rollout: Rollout, now: Now, rng: Generator) -> tuple[NDArray, NDArray]:

@@ -47,7 +47,7 @@ class LiveAtariRun(AtariRun):
         self._key = next(_keys)
         self._new_player: Arrays | None = None
         self._asked: Future[Report | None] | None = None
-        self._told: tuple[Setup, bool, bool, bool] | None = None
+        self._told: tuple[Setup, bool, bool, bool, int | None] | None = None
         self._due = self._state_at = self._surprised_at = 0.0
 
     def see_through(self, step: int | None, arrays: Arrays) -> None:
@@ -85,7 +85,7 @@ class LiveAtariRun(AtariRun):
     def ask(self, training: bool, watched: bool, salient: bool, wake: Callable[[], None]) -> float:
         """Send the worker an order, if one is due. Returns the seconds until the next is."""
         told, now = self._told, time.monotonic()
-        telling = self.setup, training, watched, salient
+        telling = self.setup, training, watched, salient, self.held
         if self._asked:
             return SECONDS_UNWATCHED  # its answer wakes us; this is to notice a dead worker
         if telling == told and not self.wishes and self._new_player is None:
