@@ -229,3 +229,9 @@ def test_a_game_resumes_with_its_network_and_its_optimiser(agent):
     after = resumed.run.network.weights
     assert resumed.run.steps == 40 and before.square.any()
     assert (after.square >= 0.9 * before.square).all() and (after.online != before.online).any()
+
+
+@pytest.mark.parametrize(("preset", "staleness"), [("fast", 1), ("paper", 0)])
+def test_paac_on_a_game_says_how_many_updates_behind_it_plays(preset, staleness):
+    run = new_run("atari:pong", "paac", preset=preset, environments=2)
+    assert run.seats.records["staleness"].tolist() == [staleness] * 2

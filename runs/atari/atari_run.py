@@ -40,6 +40,7 @@ class AtariRun(LearnerRun):
         if isinstance(setup.method, Parallel):
             stack = np.zeros((STACK, design.frame_bytes), np.uint8)
             self.seats = new_seats(setup.values, stack, design.actions, design.frame_bytes)
+            self.seats.records["staleness"] = design.averages  # fast PAAC plays one update behind
 
     @property
     def game(self) -> Atari:

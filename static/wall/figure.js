@@ -44,7 +44,7 @@ export function wordsOf({ agent, game }, wall, seat) {
     // A short episode is over before its score can be read.
     game || last === null ? `score ${brief(wall.scores[seat], 4)}` : `last ${brief(last, 4)}`,
     `${agent.samples ? "H" : "ε"} ${exploring === null ? "–" : exploring.toFixed(2)}`,
-    `stale ${agent.asynchronous ? wall.staleness[seat].toFixed(1) : 0}`,
+    `stale ${wall.staleness[seat].toFixed(agent.asynchronous ? 1 : 0)}`,
   ];
 }
 

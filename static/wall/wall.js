@@ -102,7 +102,9 @@ export class WallView {
       this.#note,
       agent.asynchronous
         ? "None waits, so gradients go stale and no run replays exactly."
-        : "They step together for one update, so no gradient is stale.",
+        : wall.staleness[seat]
+          ? "They step together, and play on while each update is worked out."
+          : "They step together for one update, so no gradient is stale.",
     );
     const who = `${noun[0].toUpperCase()}${noun.slice(1)} ${seat + 1}`;
     const [value, advantage] = [wall.value, wall.advantage].map((each) =>
