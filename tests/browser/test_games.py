@@ -19,7 +19,10 @@ def open_pong(screen):
 def pause(screen):
     screen.click("Pause")
     screen.wait_for("!drawn.moving")
-    screen.page.wait_for_timeout(300)  # the worker's last word comes after that frame
+    for _ in range(2):  # the worker's last word comes after that frame, but before its next answer
+        shown = screen.page.evaluate("Boolean(drawn.saliency)")
+        screen.click("Saliency")
+        screen.wait_for("!drawn.saliency" if shown else "drawn.saliency")
 
 
 def test_pong_is_watched_edited_and_rewound(screen):
@@ -43,7 +46,8 @@ def test_pong_is_watched_edited_and_rewound(screen):
     assert page.locator("aside").evaluate("(it) => it.scrollHeight <= it.clientHeight + 1")
 
     picture, steps = page.evaluate(PICTURE), screen.step_count()
-    screen.click("Try right", "Try right")
+    way = "Try left" if page.evaluate(f"({PADDLE} ?? 0) < 70") else "Try right"  # where it has room
+    screen.click(way, way)
     screen.wait_for(f"drawn.game.steps === {game['steps'] + 2} && {PICTURE} !== '{picture}'")
     screen.click("Back", "Back")
     screen.wait_for(f"drawn.game.steps === {game['steps']} && {PICTURE} === '{picture}'")
